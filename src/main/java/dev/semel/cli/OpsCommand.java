@@ -11,7 +11,7 @@ import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Spec;
 
-/** One call of the operator API. It exits with 0 if the API agreed and with 1 if it refused. */
+/** One request to the operator API. It exits with 0 if the API agreed and with 1 if it refused. */
 @RegisterForReflection
 @SuppressWarnings("NullAway.Init")
 abstract class OpsCommand implements Callable<Integer> {
@@ -28,18 +28,26 @@ abstract class OpsCommand implements Callable<Integer> {
 
     abstract void print(JsonNode answer, PrintWriter out);
 
+    /** Adds what the answer does not say. It goes to standard error, so that {@code --json} stays one document. */
+    void warn(OpsClient api, PrintWriter err) {}
+
     @Override
     public final Integer call() {
-        OpsClient.Reply reply = ask(new OpsClient(admin.adminUrl(), admin.adminToken()));
+        OpsClient api = new OpsClient(admin.adminUrl(), admin.adminToken());
+        OpsClient.Reply reply = ask(api);
         PrintWriter out = spec.commandLine().getOut();
+        PrintWriter err = spec.commandLine().getErr();
         if (json) {
             out.println(OpsText.asciiJson(reply.text().strip()));
         } else if (reply.agreed()) {
             print(reply.document(), out);
         } else {
-            spec.commandLine().getErr().println(OpsText.of(reply.document(), "detail"));
+            err.println(OpsText.of(reply.document(), "detail"));
         }
         out.flush();
+        if (reply.agreed()) {
+            warn(api, err);
+        }
         return reply.agreed() ? 0 : 1;
     }
 

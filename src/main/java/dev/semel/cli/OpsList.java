@@ -88,4 +88,19 @@ final class OpsList extends OpsCommand {
             out.println("There may be more: add --cursor '" + OpsText.of(page, "next") + "'");
         }
     }
+
+    /** An emptied ledger would otherwise pass for one in which nothing waits. */
+    @Override
+    void warn(OpsClient api, PrintWriter err) {
+        try {
+            JsonNode condition = api.get("ledger").document();
+            if (condition.hasNonNull("problem")) {
+                String remedy = condition.path("emptied").asBoolean() ? " `semel ops accept-loss` does that." : "";
+                err.println("No write can be sent. " + OpsText.of(condition, "problem") + remedy);
+            }
+        } catch (Refusal unanswered) {
+            // The list is printed, so the exit status stays 0.
+            err.println("The ledger's condition is not known. " + unanswered.getMessage());
+        }
+    }
 }

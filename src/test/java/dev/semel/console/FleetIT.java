@@ -10,7 +10,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.semel.harness.Command;
 import dev.semel.harness.Fault;
+import dev.semel.harness.Message;
 import dev.semel.harness.MockTarget;
 import dev.semel.harness.Patience;
 import dev.semel.harness.RedisServer;
@@ -246,18 +248,24 @@ class FleetIT {
             assertRefused(first.semel().admin(accept), 403, "forbidden", "every right");
         }
 
-        Semel.command(
-                        "ops",
-                        "accept-loss",
-                        "--admin-url",
-                        first.semel().adminUrl(),
-                        "--home",
-                        first.semel().home())
-                .run()
-                .succeeded();
+        Command.Result listed = ops("list", "--json");
+        assertThat(listed.err()).hasLineCount(1).contains("has lost its records", "semel ops accept-loss");
+        assertThat(Message.parse(listed.out()).get("items")).isEmpty();
 
+        ops("accept-loss");
+
+        assertThat(ops("list").err()).isEmpty();
         assertThat(first.send(order).status()).isEqualTo(201);
         first.semel().running().awaitOutput("admin accepted the loss");
+    }
+
+    private static Command.Result ops(Object... arguments) {
+        return Semel.command("ops")
+                .arguments(arguments)
+                .arguments("--admin-url", first.semel().adminUrl())
+                .arguments("--home", first.semel().home())
+                .run()
+                .succeeded();
     }
 
     @Test
