@@ -11,15 +11,17 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.StringJoiner;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Model.OptionSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import picocli.CommandLine.Spec;
@@ -54,18 +56,22 @@ final class CheckSample {
             description = "Its body, or @FILE. Several are joined with &.")
     private List<String> data = new ArrayList<>();
 
+    @Option(names = "--data-raw", paramLabel = "DATA", description = "As --data, but @ names no file.")
+    private List<String> rawData = new ArrayList<>();
+
     @Option(names = "--json", paramLabel = "DATA", description = "Its body as JSON, or @FILE.")
     private @Nullable String json;
 
     Optional<Call> call(Limits limits) {
         // SEMEL_JSON is meant for `semel ops`.
         boolean isJson = json != null && command.commandLine().getParseResult().hasMatchedOption("--json");
-        List<String> parts = isJson ? List.of(Objects.requireNonNull(json)) : data;
-        if (isJson && !data.isEmpty()) {
+        boolean hasData = !data.isEmpty() || !rawData.isEmpty();
+        boolean hasBody = isJson || hasData;
+        if (isJson && hasData) {
             throw new Refusal("Give the body with either --json or --data.");
         }
         if (url == null) {
-            if (method != null || !parts.isEmpty() || !headers.isEmpty()) {
+            if (method != null || hasBody || !headers.isEmpty()) {
                 throw new Refusal("The sample request has no URL; add one, such as https://crm.example.com/orders.");
             }
             return Optional.empty();
@@ -81,17 +87,12 @@ final class CheckSample {
                 new Destination(address.group(2).replaceAll("[\\[\\]]", "").toLowerCase(Locale.ROOT), port);
         String target = Objects.requireNonNullElse(address.group(4), "/");
         Headers fields = fields();
-        if (!parts.isEmpty() && fields.first("Content-Type") == null) {
+        if (hasBody && fields.first("Content-Type") == null) {
             fields = fields.plus("Content-Type", isJson ? "application/json" : "application/x-www-form-urlencoded");
         }
-        String verb = method == null ? (parts.isEmpty() ? "GET" : "POST") : method.toUpperCase(Locale.ROOT);
-        return Optional.of(new Call(
-                verb,
-                tls,
-                destination,
-                asBytes(target.startsWith("/") ? target : "/" + target),
-                fields,
-                body(parts, !isJson, limits)));
+        String verb = method == null ? (hasBody ? "POST" : "GET") : method.toUpperCase(Locale.ROOT);
+        String path = asBytes(target.startsWith("/") ? target : "/" + target);
+        return Optional.of(new Call(verb, tls, destination, path, fields, body(isJson, limits)));
     }
 
     private Headers fields() {
@@ -111,17 +112,36 @@ final class CheckSample {
         return new String(text.getBytes(StandardCharsets.UTF_8), StandardCharsets.ISO_8859_1);
     }
 
-    /** As in curl, {@code --data} drops a file's line breaks. */
-    private static byte[] body(List<String> parts, boolean dropBreaks, Limits limits) {
-        String body = parts.stream()
-                .map(part -> !part.startsWith("@")
-                        ? asBytes(part)
-                        : dropBreaks ? file(part, limits).replaceAll("[\r\n]", "") : file(part, limits))
-                .collect(Collectors.joining("&"));
+    private byte[] body(boolean isJson, Limits limits) {
+        String body = isJson ? jsonBody(Objects.requireNonNull(json), limits) : form(limits);
         if (body.length() > limits.body()) {
             throw tooLarge(limits);
         }
         return body.getBytes(StandardCharsets.ISO_8859_1);
+    }
+
+    private static String jsonBody(String argument, Limits limits) {
+        return argument.startsWith("@") ? file(argument, limits) : asBytes(argument);
+    }
+
+    /** As in curl, the parts keep the order in which they were typed, and a file loses its line breaks. */
+    private String form(Limits limits) {
+        Iterator<String> plain = data.stream()
+                .map(part -> part.startsWith("@") ? file(part, limits).replaceAll("[\r\n]", "") : asBytes(part))
+                .iterator();
+        Iterator<String> raw = rawData.stream().map(CheckSample::asBytes).iterator();
+        StringJoiner form = new StringJoiner("&");
+        for (OptionSpec typed : command.commandLine().getParseResult().matchedOptions()) {
+            if (typed.longestName().equals("--data")) {
+                form.add(plain.next());
+            } else if (typed.longestName().equals("--data-raw")) {
+                form.add(raw.next());
+            }
+        }
+        // What is left came from variables.
+        plain.forEachRemaining(form::add);
+        raw.forEachRemaining(form::add);
+        return form.toString();
     }
 
     private static String file(String argument, Limits limits) {

@@ -109,6 +109,20 @@ class CheckIT {
     }
 
     @Test
+    void rawDataNamesNoFileAndKeepsItsPlaceAmongData() {
+        String file = "@" + Scratch.file("form", "b=2\n");
+
+        assertThat(explained(Semel.command("check", "--data-raw", "@a=1", "-d", file, "--data-raw=c=3", "-d", "d=4")))
+                .contains("POST /orders @a=1&b=2&c=3&d=4");
+        assertThat(explained(Semel.command("check", "--data-raw", "@a=1"))).contains("POST /orders @a=1\n");
+        assertThat(explained(Semel.command("check").env("SEMEL_DATA", file))).contains("POST /orders b=2\n");
+    }
+
+    private static String explained(Command check) {
+        return check.arguments("https://crm.test/orders").run().succeeded().out();
+    }
+
+    @Test
     void theSchemaIsPrinted() {
         assertThat(Semel.command("check", "--schema").run().succeeded().out())
                 .isEqualTo(Resources.text("semel.schema.json").orElseThrow());
