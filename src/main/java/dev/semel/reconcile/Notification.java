@@ -12,7 +12,6 @@ import dev.semel.telemetry.WebhookSigner;
 import java.net.URI;
 import java.nio.charset.StandardCharsets;
 import java.time.Instant;
-import java.util.Base64;
 import java.util.Locale;
 
 /** The webhook that tells of one notice. Of the request's content it carries only the route's summary. */
@@ -27,13 +26,6 @@ final class Notification {
                 .headers(id, epochSeconds, payload)
                 .plus("Content-Type", "application/json")
                 .plus("User-Agent", "Semel");
-        if (url.getUserInfo() != null) {
-            headers = headers.plus(
-                    "Authorization",
-                    "Basic "
-                            + Base64.getEncoder()
-                                    .encodeToString(url.getUserInfo().getBytes(StandardCharsets.UTF_8)));
-        }
         boolean tls = url.getScheme().equalsIgnoreCase("https");
         String host = url.getHost().toLowerCase(Locale.ROOT).replaceAll("[\\[\\]]|\\.$", "");
         Destination destination = new Destination(host, url.getPort() >= 0 ? url.getPort() : tls ? 443 : 80);
