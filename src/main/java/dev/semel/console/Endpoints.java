@@ -7,8 +7,8 @@ import static io.vertx.core.http.HttpMethod.POST;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.util.RawValue;
 import dev.semel.ledger.Ledger;
+import dev.semel.policy.Resources;
 import io.vertx.core.Future;
-import java.nio.charset.StandardCharsets;
 
 /** Every route of the API, as {@code openapi.json} describes them. */
 final class Endpoints {
@@ -38,8 +38,8 @@ final class Endpoints {
         api.add(
                 GET,
                 "/api/openapi.json",
-                request -> Future.succeededFuture(JsonNodeFactory.instance.rawValueNode(new RawValue(
-                        Pages.resource("openapi.json").orElseThrow().toString(StandardCharsets.UTF_8)))));
+                request -> Future.succeededFuture(JsonNodeFactory.instance.rawValueNode(
+                        new RawValue(Resources.text("console/openapi.json").orElseThrow()))));
         api.refuseTheRest();
     }
 }

@@ -1,15 +1,11 @@
 package dev.semel.console;
 
-import io.vertx.core.buffer.Buffer;
+import dev.semel.policy.Resources;
 import io.vertx.core.http.HttpMethod;
 import io.vertx.core.http.HttpServerResponse;
 import io.vertx.ext.web.Router;
 import io.vertx.ext.web.RoutingContext;
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.UncheckedIOException;
 import java.util.Map;
-import java.util.Optional;
 
 /** The console's files. They hold no data, so they alone are served without a token. */
 final class Pages {
@@ -39,7 +35,7 @@ final class Pages {
 
     private static void serve(RoutingContext http, String name) {
         String type = TYPES.get(name.substring(name.lastIndexOf('.') + 1));
-        resource(name)
+        Resources.text("console/" + name)
                 .ifPresentOrElse(
                         file -> guard(http.response())
                                 .putHeader("Content-Type", type)
@@ -54,13 +50,5 @@ final class Pages {
                 .putHeader("Cross-Origin-Opener-Policy", "same-origin")
                 .putHeader("Cross-Origin-Resource-Policy", "same-origin")
                 .putHeader("Cache-Control", "no-store");
-    }
-
-    static Optional<Buffer> resource(String name) {
-        try (InputStream file = Pages.class.getResourceAsStream("/semel/console/" + name)) {
-            return file == null ? Optional.empty() : Optional.of(Buffer.buffer(file.readAllBytes()));
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
     }
 }
