@@ -1,11 +1,13 @@
 package dev.semel.certificates;
 
 import java.io.ByteArrayInputStream;
+import java.nio.charset.StandardCharsets;
 import java.security.cert.CertificateException;
 import java.security.cert.CertificateFactory;
 import java.security.cert.X509Certificate;
 import java.util.ArrayList;
 import java.util.Base64;
+import java.util.Collection;
 import java.util.List;
 import java.util.regex.Pattern;
 
@@ -23,7 +25,15 @@ public final class Pem {
         return found;
     }
 
-    public static String of(X509Certificate certificate) throws CertificateException {
+    public static byte[] bundle(Collection<X509Certificate> certificates) throws CertificateException {
+        StringBuilder pem = new StringBuilder();
+        for (X509Certificate certificate : certificates) {
+            pem.append(of(certificate));
+        }
+        return pem.toString().getBytes(StandardCharsets.US_ASCII);
+    }
+
+    static String of(X509Certificate certificate) throws CertificateException {
         return block("CERTIFICATE", certificate.getEncoded());
     }
 

@@ -1,12 +1,10 @@
 package dev.semel.certificates;
 
 import java.io.IOException;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.GeneralSecurityException;
 import java.security.KeyStore;
-import java.security.cert.X509Certificate;
 import java.util.List;
 import javax.net.ssl.TrustManagerFactory;
 import javax.net.ssl.X509TrustManager;
@@ -32,10 +30,6 @@ final class SystemRoots {
         }
         TrustManagerFactory factory = TrustManagerFactory.getInstance(TrustManagerFactory.getDefaultAlgorithm());
         factory.init((KeyStore) null);
-        StringBuilder pem = new StringBuilder();
-        for (X509Certificate root : ((X509TrustManager) factory.getTrustManagers()[0]).getAcceptedIssuers()) {
-            pem.append(Pem.of(root));
-        }
-        return pem.toString().getBytes(StandardCharsets.US_ASCII);
+        return Pem.bundle(List.of(((X509TrustManager) factory.getTrustManagers()[0]).getAcceptedIssuers()));
     }
 }

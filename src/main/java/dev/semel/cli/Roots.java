@@ -47,11 +47,7 @@ record Roots(Set<X509Certificate> certificates) {
     }
 
     byte[] pem() throws CertificateException {
-        StringBuilder pem = new StringBuilder();
-        for (X509Certificate certificate : certificates) {
-            pem.append(Pem.of(certificate));
-        }
-        return pem.toString().getBytes(StandardCharsets.US_ASCII);
+        return Pem.bundle(certificates);
     }
 
     /** As JKS, which every Java reads. */
