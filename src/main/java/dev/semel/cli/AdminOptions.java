@@ -3,7 +3,6 @@ package dev.semel.cli;
 import io.quarkus.runtime.annotations.RegisterForReflection;
 import java.net.URI;
 import java.net.URISyntaxException;
-import java.nio.file.Files;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
@@ -47,10 +46,6 @@ final class AdminOptions {
     }
 
     String adminToken() {
-        if (token == null && !Files.exists(home.tokenFile())) {
-            throw new Refusal("There is no token in " + home.tokenFile()
-                    + "; set SEMEL_ADMIN_TOKEN, or give the --home of the running Semel.");
-        }
-        return token != null ? token : Variables.secret(home.tokenFile(), "holds the admin token");
+        return token != null ? token : home.token();
     }
 }

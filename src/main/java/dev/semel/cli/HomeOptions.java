@@ -6,12 +6,16 @@ import io.quarkus.runtime.annotations.RegisterForReflection;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.security.SecureRandom;
+import java.util.HexFormat;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
 /** Where Semel keeps its files. */
 @RegisterForReflection
 final class HomeOptions {
+    private static final int TOKEN_BYTES = 24;
+
     @Option(
             names = "--home",
             paramLabel = "FOLDER",
@@ -40,12 +44,37 @@ final class HomeOptions {
         return trustDir != null ? trustDir.toAbsolutePath() : home().resolve("trust");
     }
 
-    Path tokenFile() {
+    private Path tokenFile() {
         return home().resolve("admin-token");
     }
 
     Path ledgerFile() {
         return home().resolve("ledger.db");
+    }
+
+    /** The admin token, which the first Semel to need it makes. */
+    String openToken() {
+        try {
+            HomeFiles.secret(tokenFile(), HomeOptions::newToken);
+        } catch (IOException e) {
+            throw unwritable();
+        }
+        return token();
+    }
+
+    /** The admin token that a Semel on this home made. */
+    String token() {
+        if (!Files.exists(tokenFile())) {
+            throw new Refusal("There is no token in " + tokenFile()
+                    + "; set SEMEL_ADMIN_TOKEN, or give the --home of the running Semel.");
+        }
+        return Variables.secret(tokenFile(), "holds the admin token");
+    }
+
+    private static String newToken() {
+        byte[] random = new byte[TOKEN_BYTES];
+        new SecureRandom().nextBytes(random);
+        return HexFormat.of().formatHex(random) + "\n";
     }
 
     /** Opens the CA and fills the trust folder. One that was named serves an agent that cannot run {@code semel env}. */
@@ -86,7 +115,7 @@ final class HomeOptions {
         }
     }
 
-    Refusal unwritable() {
+    private Refusal unwritable() {
         return new Refusal("The home " + home() + " cannot be written; choose a writable folder with --home.");
     }
 }

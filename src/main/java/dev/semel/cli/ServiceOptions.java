@@ -1,17 +1,13 @@
 package dev.semel.cli;
 
-import dev.semel.certificates.HomeFiles;
 import dev.semel.gate.Drill;
 import dev.semel.telemetry.Log;
 import dev.semel.telemetry.LogFormat;
 import dev.semel.telemetry.LogLevel;
 import io.quarkus.runtime.annotations.RegisterForReflection;
-import java.io.IOException;
 import java.io.PrintStream;
-import java.security.SecureRandom;
 import java.time.Duration;
 import java.time.InstantSource;
-import java.util.HexFormat;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
@@ -20,8 +16,6 @@ import picocli.CommandLine.Option;
 /** The flags of every command that starts a Semel. */
 @RegisterForReflection
 final class ServiceOptions {
-    private static final int TOKEN_BYTES = 24;
-
     @Mixin
     HomeOptions home = new HomeOptions();
 
@@ -83,25 +77,11 @@ final class ServiceOptions {
         return new Log(out, logFormat, logLevel != null ? logLevel : usual, InstantSource.system());
     }
 
-    /** The token that was given, or else the home's, which the first Semel to need it makes. */
+    /** The token that was given, or else the home's. */
     String adminToken() {
-        if (adminToken != null) {
-            if (!adminToken.matches("[!-~]+")) {
-                throw new Refusal("--admin-token must be printable ASCII without spaces, as it travels in a header.");
-            }
-            return adminToken;
+        if (adminToken != null && !adminToken.matches("[!-~]+")) {
+            throw new Refusal("--admin-token must be printable ASCII without spaces, as it travels in a header.");
         }
-        try {
-            HomeFiles.secret(home.tokenFile(), ServiceOptions::newToken);
-        } catch (IOException e) {
-            throw home.unwritable();
-        }
-        return Variables.secret(home.tokenFile(), "holds the admin token");
-    }
-
-    private static String newToken() {
-        byte[] random = new byte[TOKEN_BYTES];
-        new SecureRandom().nextBytes(random);
-        return HexFormat.of().formatHex(random) + "\n";
+        return adminToken != null ? adminToken : home.openToken();
     }
 }
