@@ -3,6 +3,7 @@ package dev.semel.cli;
 import io.quarkus.runtime.annotations.RegisterForReflection;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import java.net.URI;
 import picocli.CommandLine.Option;
 
 /** Where metrics, health, the API and the console are served. */
@@ -16,5 +17,9 @@ final class AdminAddress {
 
     InetSocketAddress socket() {
         return new InetSocketAddress(bind, port.number());
+    }
+
+    URI url() {
+        return Urls.of(bind, port.number());
     }
 }

@@ -2,8 +2,6 @@ package dev.semel.cli;
 
 import io.quarkus.runtime.annotations.RegisterForReflection;
 import java.net.URI;
-import java.net.URISyntaxException;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -28,21 +26,11 @@ final class AdminOptions {
 
     URI adminUrl() {
         if (url == null) {
-            return Quantities.url(
-                    address.socket().getAddress(), address.socket().getPort());
+            return address.url();
         }
-        Refusal malformed = new Refusal("--admin-url must be a URL such as http://127.0.0.1:7412.");
-        try {
-            URI given = new URI(url);
-            if (given.getHost() == null
-                    || given.getPort() > 65_535
-                    || !List.of("http", "https").contains(String.valueOf(given.getScheme()))) {
-                throw malformed;
-            }
-            return given;
-        } catch (URISyntaxException e) {
-            throw malformed;
-        }
+        return Urls.parse(url)
+                .filter(given -> "http".equals(given.getScheme()) || "https".equals(given.getScheme()))
+                .orElseThrow(() -> new Refusal("--admin-url must be a URL such as http://127.0.0.1:7412."));
     }
 
     String adminToken() {

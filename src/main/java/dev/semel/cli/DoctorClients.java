@@ -19,9 +19,8 @@ record DoctorClients(Inheritance environment, Findings findings) {
     /** The Semel that the environment names, or else the one at {@code usual}, if it answers. */
     Optional<RunningProxy> check(URI usual) {
         Optional<String> variable = environment.proxyVariable();
-        RunningProxy proxy =
-                new RunningProxy(variable.map(name -> UpstreamOptions.proxyUrl(environment.value(name), name))
-                        .orElse(usual));
+        RunningProxy proxy = new RunningProxy(
+                variable.map(name -> Urls.proxy(environment.value(name), name)).orElse(usual));
         Optional<Roots> authority = proxy.authority();
         if (authority.isEmpty()) {
             String named = variable.map(name -> ", the proxy in " + name).orElse("");

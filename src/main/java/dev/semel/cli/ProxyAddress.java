@@ -20,6 +20,6 @@ final class ProxyAddress {
     }
 
     URI url() {
-        return Quantities.url(bind, port.number());
+        return Urls.of(bind, port.number());
     }
 }

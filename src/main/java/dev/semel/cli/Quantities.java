@@ -1,8 +1,6 @@
 package dev.semel.cli;
 
-import dev.semel.operation.Destination;
 import java.net.InetAddress;
-import java.net.URI;
 import java.net.UnknownHostException;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
@@ -67,11 +65,5 @@ final class Quantities {
         } catch (UnknownHostException e) {
             throw new TypeConversionException("'" + text + "' is not an address such as 127.0.0.1 or 0.0.0.0");
         }
-    }
-
-    /** The URL at which this machine reaches what listens on an address. */
-    static URI url(InetAddress bound, int port) {
-        String host = bound.isAnyLocalAddress() ? "127.0.0.1" : bound.getHostAddress();
-        return URI.create("http://" + new Destination(host, port).authority());
     }
 }

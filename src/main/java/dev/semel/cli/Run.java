@@ -73,7 +73,7 @@ final class Run implements Callable<Integer> {
             // It would find each write already reserved, by this Semel, and hold it back.
             Notes.tell(inherited.get() + " names another Semel, which is not used: only this one's routes apply.");
         } else if (proxy == null && inherited.isPresent()) {
-            proxy = UpstreamOptions.proxyUrl(before.value(inherited.get()), inherited.get());
+            proxy = Urls.proxy(before.value(inherited.get()), inherited.get());
             Notes.tell("requests go on through " + proxy.getHost() + ", the proxy in " + inherited.get() + ".");
         }
         Optional<String> bypass = before.noProxyVariable();

@@ -135,11 +135,11 @@ final class Service implements AutoCloseable {
     }
 
     URI proxyUrl() {
-        return Quantities.url(plan.proxy().getAddress(), proxyPort);
+        return Urls.of(plan.proxy().getAddress(), proxyPort);
     }
 
     URI adminUrl() {
-        return Quantities.url(plan.admin().getAddress(), platform.admin().getPort());
+        return Urls.of(plan.admin().getAddress(), platform.admin().getPort());
     }
 
     Loop loop() {

@@ -3,8 +3,6 @@ package dev.semel.cli;
 import dev.semel.operation.Limits;
 import dev.semel.upstream.Upstream;
 import io.quarkus.runtime.annotations.RegisterForReflection;
-import java.net.URI;
-import java.net.URISyntaxException;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
@@ -28,24 +26,10 @@ final class UpstreamOptions {
         // Read now, so that a wrong file stops the start rather than the first HTTPS request.
         roots();
         return new Upstream.Settings(
-                roots, proxy == null ? null : proxyUrl(proxy, "--upstream-proxy"), limits, NoProxy.parse(direct));
+                roots, proxy == null ? null : Urls.proxy(proxy, "--upstream-proxy"), limits, NoProxy.parse(direct));
     }
 
     Roots roots() {
         return roots == null ? Roots.NONE : Roots.read(roots, "--upstream-ca");
-    }
-
-    /** Reads a proxy as curl does, where the scheme may be left out. The text is never shown: it may hold a password. */
-    static URI proxyUrl(String text, String source) {
-        Refusal refusal = new Refusal(source + " must be a proxy's URL, such as http://USER:PASSWORD@HOST:3128.");
-        try {
-            URI url = new URI(text.contains("://") ? text.strip() : "http://" + text.strip());
-            if (url.getHost() == null || url.getPort() > 65_535 || !"http".equalsIgnoreCase(url.getScheme())) {
-                throw refusal;
-            }
-            return url;
-        } catch (URISyntaxException e) {
-            throw refusal;
-        }
     }
 }
