@@ -19,7 +19,7 @@ public final class Launch implements QuarkusApplication {
     /** Quarkus makes this bean itself, so the command's wishes wait here. */
     private static final AtomicReference<Launch.Order> ORDER = new AtomicReference<>();
 
-    private record Order(Plan plan, CompletableFuture<Secrets> secrets, ToIntFunction<Service> command) {}
+    private record Order(Plan plan, CompletableFuture<HomeSecrets> secrets, ToIntFunction<Service> command) {}
 
     private final Service.Platform platform;
 
@@ -34,7 +34,8 @@ public final class Launch implements QuarkusApplication {
         // Keys are made and files written while Quarkus starts, on the other core.
         ORDER.set(new Order(
                 plan,
-                CompletableFuture.supplyAsync(() -> Secrets.open(plan), work -> new Thread(work, "semel-home").start()),
+                CompletableFuture.supplyAsync(
+                        () -> HomeSecrets.open(plan), work -> new Thread(work, "semel-home").start()),
                 command));
         System.setProperty(OwnSettingsOnly.SWITCH, "true");
         System.setProperty("quarkus.http.host", plan.admin().getAddress().getHostAddress());

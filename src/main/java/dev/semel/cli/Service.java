@@ -41,7 +41,7 @@ final class Service implements AutoCloseable {
         this.reporter = new Reporter(platform.registry(), plan.log(), InstantSource.system());
     }
 
-    static Service start(Platform platform, Plan plan, Secrets secrets) {
+    static Service start(Platform platform, Plan plan, HomeSecrets secrets) {
         Service service = new Service(platform, plan);
         try {
             service.startParts(secrets);
@@ -52,7 +52,7 @@ final class Service implements AutoCloseable {
         }
     }
 
-    private void startParts(Secrets secrets) {
+    private void startParts(HomeSecrets secrets) {
         ServiceOptions options = plan.options();
         Vertx vertx = loop.vertx();
         loop.context().exceptionHandler(reporter::bug);

@@ -9,15 +9,15 @@ import org.jspecify.annotations.Nullable;
  * @param authority null without a proxy
  * @param adminToken null without an API
  */
-record Secrets(@Nullable Authority authority, @Nullable String adminToken) {
-    static Secrets open(Plan plan) {
-        return new Secrets(
+record HomeSecrets(@Nullable Authority authority, @Nullable String adminToken) {
+    static HomeSecrets open(Plan plan) {
+        return new HomeSecrets(
                 plan.role() == Plan.Role.CONSOLE ? null : plan.options().home.authority(),
                 plan.role() == Plan.Role.SIDECAR ? null : plan.options().adminToken());
     }
 
     @Override
     public String toString() {
-        return "Secrets";
+        return "HomeSecrets";
     }
 }
