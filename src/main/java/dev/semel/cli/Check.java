@@ -1,5 +1,7 @@
 package dev.semel.cli;
 
+import static dev.semel.cli.CheckReport.say;
+
 import dev.semel.operation.Answer;
 import dev.semel.operation.Call;
 import dev.semel.operation.OperationId;
@@ -11,7 +13,6 @@ import dev.semel.policy.Resources;
 import dev.semel.policy.Ruling;
 import dev.semel.policy.UnusableRequest;
 import dev.semel.policy.Write;
-import dev.semel.telemetry.LogFormat;
 import dev.semel.upstream.Delivery;
 import dev.semel.upstream.Receiver;
 import dev.semel.upstream.Upstream;
@@ -137,9 +138,5 @@ final class Check implements Callable<Integer> {
             throw new UnusableRequest("The look-up failed: "
                     + (delivery instanceof Delivery.NotSent unsent ? unsent.detail() : cause) + ".");
         }
-    }
-
-    static void say(String label, String text) {
-        System.out.println("%-13s %s".formatted(label, LogFormat.plain(text)));
     }
 }

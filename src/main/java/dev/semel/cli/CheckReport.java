@@ -1,6 +1,5 @@
 package dev.semel.cli;
 
-import static dev.semel.cli.Check.say;
 import static dev.semel.request.Secrets.MASK;
 
 import dev.semel.operation.Admission;
@@ -18,6 +17,7 @@ import dev.semel.policy.UnusableRequest;
 import dev.semel.policy.Write;
 import dev.semel.request.Credentials;
 import dev.semel.request.Json;
+import dev.semel.telemetry.LogFormat;
 import java.net.URLEncoder;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
@@ -45,9 +45,7 @@ final class CheckReport {
     CheckReport(Write write, @Nullable OperationId given, Set<String> variables) {
         secrets = Stream.concat(
                         write.credentials().values().values().stream().map(Json::text),
-                        variables.stream()
-                                .filter(name -> Credentials.isSecretHeader(name.toLowerCase(Locale.ROOT)))
-                                .map(System::getenv))
+                        variables.stream().filter(CheckReport::soundsSecret).map(System::getenv))
                 .filter(secret -> secret != null && !secret.isBlank())
                 .toList();
         this.write = write;
@@ -99,13 +97,9 @@ final class CheckReport {
         say("Sent as", line(sent));
         for (int i = 0; i < sent.headers().size(); i++) {
             String name = sent.headers().name(i);
-            if (!write.call().headers().all(name).contains(sent.headers().value(i))) {
-                say(
-                        "",
-                        "with " + name + ": "
-                                + (Credentials.isSecretHeader(name.toLowerCase(Locale.ROOT))
-                                        ? MASK
-                                        : sent.headers().value(i)));
+            String value = sent.headers().value(i);
+            if (!write.call().headers().all(name).contains(value)) {
+                say("", "with " + name + ": " + (soundsSecret(name) ? MASK : value));
             }
         }
         return explainReconciling();
@@ -154,6 +148,10 @@ final class CheckReport {
         return finding instanceof Finding.One;
     }
 
+    private static boolean soundsSecret(String name) {
+        return Credentials.isSecretHeader(name.toLowerCase(Locale.ROOT));
+    }
+
     private static String credentials(Credentials credentials) {
         Stream<String> headers =
                 IntStream.range(0, credentials.headers().size()).mapToObj(credentials.headers()::name);
@@ -174,6 +172,10 @@ final class CheckReport {
     private static String excerpt(byte[] bytes) {
         String text = new String(bytes, 0, Math.min(bytes.length, LONGEST_BODY), StandardCharsets.UTF_8).strip();
         return text.replaceAll("\\R\\s*+", " ") + (bytes.length > LONGEST_BODY ? "..." : "");
+    }
+
+    static void say(String label, String text) {
+        System.out.println("%-13s %s".formatted(label, LogFormat.plain(text)));
     }
 
     private static void sayIfThere(String label, @Nullable String text) {
