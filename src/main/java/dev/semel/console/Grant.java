@@ -7,7 +7,6 @@ import dev.semel.operation.Subject;
 import dev.semel.policy.Operator;
 import dev.semel.policy.Operator.Right;
 import java.util.EnumSet;
-import java.util.Locale;
 import java.util.TreeSet;
 
 /** What one operator may see and do. */
@@ -23,7 +22,7 @@ record Grant(Operator operator) {
     void require(Right right) {
         if (!can(right)) {
             throw ApiError.forbidden(
-                    "This needs the right to " + code(right) + ", which " + name() + " does not have.");
+                    "This needs the right to " + Codes.of(right) + ", which " + name() + " does not have.");
         }
     }
 
@@ -45,13 +44,9 @@ record Grant(Operator operator) {
 
     ObjectNode describe() {
         ObjectNode document = JsonNodeFactory.instance.objectNode().put("operator", name());
-        operator.can().stream().sorted().map(Grant::code).forEach(document.putArray("can")::add);
+        operator.can().stream().sorted().map(Codes::of).forEach(document.putArray("can")::add);
         new TreeSet<>(operator.routes()).forEach(document.putArray("routes")::add);
         new TreeSet<>(operator.accounts()).forEach(document.putArray("accounts")::add);
         return document.put("unrestricted", unrestricted());
-    }
-
-    private static String code(Right right) {
-        return right.name().toLowerCase(Locale.ROOT);
     }
 }

@@ -5,7 +5,6 @@ import dev.semel.operation.State;
 import io.vertx.core.MultiMap;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Locale;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -30,18 +29,18 @@ record ListFilter(Query query, @Nullable String search) {
         }
         Set<State> states = values(parameters, "state")
                 .flatMap(list -> Arrays.stream(list.split(",")))
-                .map(name -> named(State.values(), "state", name))
+                .map(name -> Codes.parse(State.values(), "state", name))
                 .collect(Collectors.toSet());
         String view = single(parameters, "view");
         String order = single(parameters, "order");
         Query query = new Query(
-                view == null ? Query.View.ALL : named(Query.View.values(), "view", view),
+                view == null ? Query.View.ALL : Codes.parse(Query.View.values(), "view", view),
                 states,
                 values(parameters, "route").collect(Collectors.toSet()),
                 single(parameters, "account"),
                 single(parameters, "intent"),
                 single(parameters, "result_id"),
-                order != null && named(Order.values(), "order", order) == Order.OLDEST,
+                order != null && Codes.parse(Order.values(), "order", order) == Order.OLDEST,
                 single(parameters, "cursor"),
                 limit(single(parameters, "limit")));
         String search = single(parameters, "q");
@@ -72,19 +71,6 @@ record ListFilter(Query query, @Nullable String search) {
             throw ApiError.badRequest("limit must be a number from 1 to " + MAX_LIMIT + ".");
         }
         return limit;
-    }
-
-    /** Letter case does not count, and a hyphen stands for an underscore. */
-    static <E extends Enum<E>> E named(E[] choices, String what, String text) {
-        for (E choice : choices) {
-            if (choice.name().equalsIgnoreCase(text.strip().replace('-', '_'))) {
-                return choice;
-            }
-        }
-        String known = Arrays.stream(choices)
-                .map(choice -> choice.name().toLowerCase(Locale.ROOT))
-                .collect(Collectors.joining(", "));
-        throw ApiError.badRequest("There is no " + what + " " + text + ". Use one of " + known + ".");
     }
 
     private enum Order {

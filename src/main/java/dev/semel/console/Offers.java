@@ -10,7 +10,6 @@ import dev.semel.operation.Operation;
 import dev.semel.operation.State;
 import dev.semel.operation.Terms;
 import java.util.List;
-import java.util.Locale;
 import java.util.Optional;
 
 /** The choices that an operation's state allows, each with what would follow from it. */
@@ -27,11 +26,7 @@ final class Offers {
             }
             ObjectNode offer = offers.addObject()
                     .put("decision", choice.decision().code())
-                    .put(
-                            "outcome",
-                            choice.decision() == Decision.RESOLVE
-                                    ? choice.name().toLowerCase(Locale.ROOT)
-                                    : null)
+                    .put("outcome", choice.decision() == Decision.RESOLVE ? Codes.of(choice) : null)
                     .put("label", label(choice, operation))
                     .put("consequence", consequence(choice, operation, after.get()))
                     .put("allowed", choice.rightsLacking(grant).isEmpty());

@@ -14,7 +14,6 @@ import dev.semel.operation.Status;
 import dev.semel.operation.Subject;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
-import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /** An operation as the API shows it. The stored answer, the credential's hash and the provider key stay out. */
@@ -72,7 +71,7 @@ final class OperationDocument {
         operation.marks().stream()
                 .filter(mark -> mark != Mark.MISSED)
                 .sorted()
-                .map(mark -> mark.name().toLowerCase(Locale.ROOT))
+                .map(Codes::of)
                 .forEach(document.putArray("marks")::add);
         return document.set("approval", approval(operation.approval(), clock.now()));
     }
