@@ -23,7 +23,7 @@ import picocli.CommandLine.Spec;
             OpsDecision.FalseBlock.class,
             OpsAcceptLoss.class
         })
-public final class Ops implements Callable<Integer> {
+final class Ops implements Callable<Integer> {
     @Spec
     private CommandSpec spec;
 

@@ -1,10 +1,10 @@
 package dev.semel.cli;
 
 /** A command cannot go on. Semel prints the message, which is one plain sentence, and exits with 2. */
-public final class Refusal extends RuntimeException {
+final class Refusal extends RuntimeException {
     private static final long serialVersionUID = 1;
 
-    public Refusal(String sentence) {
+    Refusal(String sentence) {
         super(sentence, null, false, false);
     }
 }

@@ -23,7 +23,7 @@ import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /** The running request path: sender, gate, reconciler and proxy, put together over one ledger. */
-public final class Sidecar {
+final class Sidecar {
     private static final long DRAIN_POLL_MILLIS = 10;
 
     private final Services services;
@@ -43,11 +43,10 @@ public final class Sidecar {
      *
      * @param listen null if this process is no proxy
      */
-    public record Settings(
-            @Nullable InetSocketAddress listen, int adminPort, Upstream.Settings upstream, Drill drill) {}
+    record Settings(@Nullable InetSocketAddress listen, int adminPort, Upstream.Settings upstream, Drill drill) {}
 
     /** Call it on the event loop. A process that is no proxy needs no authority. */
-    public static Future<Sidecar> start(
+    static Future<Sidecar> start(
             Vertx vertx,
             Settings settings,
             Policy policy,
@@ -79,16 +78,16 @@ public final class Sidecar {
     }
 
     /** The proxy's port, or 0 without one. */
-    public int port() {
+    int port() {
         return port;
     }
 
-    public Reconciler reconciler() {
+    Reconciler reconciler() {
         return services.reconciler();
     }
 
     /** Takes no new work, and completes once what is under way is answered and stored, or after {@code millis}. */
-    public Future<Void> drain(long millis) {
+    Future<Void> drain(long millis) {
         gate.drain();
         sweeper.stop();
         if (proxy != null) {
