@@ -6,4 +6,4 @@ routes:
     stamp: .body.external_id = $reference
     lookup:
       url: '@uri "/orders?external_id=\($reference)"'
-      found: .body.items[]
+      found: .body.items[] | select(.external_id == $reference)

@@ -14,6 +14,9 @@ launch_with_semel() {
   src/test/tools/redis
   if [[ -z $executable && -x target/semel ]]; then
     executable=target/semel
+    if [[ -n $(find pom.xml src/main -newer target/semel -print -quit) ]]; then
+      echo "target/semel is older than the sources. To build it again: mvn package -Dnative -DskipTests" >&2
+    fi
   elif [[ -z $executable ]]; then
     echo "There is no target/semel, so this uses the JVM build. For the native one: mvn package -Dnative -DskipTests" >&2
     build package -Dmaven.test.skip

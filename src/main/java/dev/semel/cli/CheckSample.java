@@ -82,7 +82,7 @@ final class CheckSample {
                     "The sample's URL must be like https://crm.example.com/orders; name a configuration file with --config.");
         }
         boolean tls = "https".equalsIgnoreCase(address.group(1));
-        int port = address.group(3) == null ? (tls ? 443 : 80) : Integer.parseInt(address.group(3));
+        int port = address.group(3) == null ? Destination.usualPort(tls) : Integer.parseInt(address.group(3));
         Destination destination =
                 new Destination(address.group(2).replaceAll("[\\[\\]]", "").toLowerCase(Locale.ROOT), port);
         String target = Objects.requireNonNullElse(address.group(4), "/");

@@ -35,7 +35,7 @@ final class LedgerWatch {
             readiness.ledger(seen);
         });
         Future<?> census =
-                ledger.census().onComplete(seen -> gauges.backlogs(seen.succeeded() ? backlogs(seen.result()) : null));
+                ledger.census().onComplete(seen -> gauges.waiting(seen.succeeded() ? waiting(seen.result()) : null));
         return Future.join(condition, census).transform(done -> {
             vertx.setTimer(EVERY_MILLIS, timer -> look());
             return Future.succeededFuture();
@@ -46,12 +46,12 @@ final class LedgerWatch {
         stopped = true;
     }
 
-    private Map<State, LedgerGauges.Backlog> backlogs(Map<State, Ledger.Tally> census) {
-        Map<State, LedgerGauges.Backlog> backlogs = new EnumMap<>(State.class);
+    private Map<State, LedgerGauges.Waiting> waiting(Map<State, Ledger.Tally> census) {
+        Map<State, LedgerGauges.Waiting> waiting = new EnumMap<>(State.class);
         census.forEach((state, tally) -> {
             long waited = tally.count() == 0 ? 0 : Math.max(0, ledger.now() - tally.oldestSince());
-            backlogs.put(state, new LedgerGauges.Backlog(tally.count(), waited));
+            waiting.put(state, new LedgerGauges.Waiting(tally.count(), waited));
         });
-        return backlogs;
+        return waiting;
     }
 }

@@ -75,7 +75,8 @@ public final class Main {
     }
 
     private static void printCommands() {
-        System.out.println("Usage: semel [COMMAND] [FLAGS]\n\nSemel sends each of an agent's writes at most once.\n");
+        System.out.println(
+                "Usage: semel [COMMAND] [FLAGS]\n\nSemel keeps an agent from making the same write twice.\n");
         commands().forEach((name, command) -> {
             String[] description = Flags.parser(command.get(), Map.of())
                     .getCommandSpec()

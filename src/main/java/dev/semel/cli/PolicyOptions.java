@@ -23,7 +23,7 @@ final class PolicyOptions {
     @Option(
             names = "--namespace",
             paramLabel = "NAME",
-            description = "Sidecars that share it share operations (default).")
+            description = "Sidecars that share it share operations (\"default\").")
     private String namespace = "default";
 
     @Option(names = "--max-body", paramLabel = "SIZE", description = "The largest protected body (16MiB).")

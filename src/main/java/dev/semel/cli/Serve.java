@@ -22,7 +22,7 @@ final class Serve implements Callable<Integer> {
     @Option(
             names = "--role",
             paramLabel = "ROLE",
-            description = "all, sidecar (no API or console) or console (no proxy).")
+            description = "all (the default), sidecar (no API or console) or console (no proxy).")
     private Plan.Role role = Plan.Role.ALL;
 
     @Mixin

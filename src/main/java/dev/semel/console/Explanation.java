@@ -31,7 +31,7 @@ final class Explanation {
     /** The host, with its port only if that is unusual. */
     static String target(Operation operation) {
         Destination destination = operation.subject().destination();
-        return destination.port() == (operation.subject().tls() ? 443 : 80)
+        return destination.port() == Destination.usualPort(operation.subject().tls())
                 ? destination.host()
                 : destination.authority();
     }

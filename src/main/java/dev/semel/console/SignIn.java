@@ -24,7 +24,8 @@ final class SignIn {
     SignIn(String adminToken, List<Operator> named) {
         // The named come first: a token that is also the built-in one's gives the lesser rights.
         operators.addAll(named);
-        operators.add(new Operator("admin", adminToken, EnumSet.allOf(Operator.Right.class), Set.of(), Set.of()));
+        operators.add(
+                new Operator(Operator.BUILT_IN, adminToken, EnumSet.allOf(Operator.Right.class), Set.of(), Set.of()));
         operators.removeIf(operator -> operator.token().isBlank());
     }
 

@@ -82,10 +82,10 @@ final class Entrance {
     private Future<?> withdraw(Write.Superseded older) {
         return ledger.reserve(Deciding.supersedeUnseen(older.slot(), older.intent(), proposal, ledger.now()))
                 .compose(written -> {
-                    Operation current = written.current();
-                    return written.stored() || current == null
+                    Operation occupant = written.occupant();
+                    return occupant == null
                             ? Future.succeededFuture(written)
-                            : ledger.update(current, each -> Deciding.supersede(each, ledger.now()));
+                            : ledger.update(occupant, each -> Deciding.supersede(each, ledger.now()));
                 });
     }
 
@@ -102,9 +102,8 @@ final class Entrance {
         } catch (UnusableRequest unusable) {
             return Future.failedFuture(unusable);
         }
-        Future<Ledger.Written> writing = outgoing != null
-                ? services.recorder().reserve(found, next)
-                : found == null ? ledger.reserve(next) : ledger.swap(found, next);
+        Future<Ledger.Written> writing =
+                outgoing != null ? services.recorder().reserve(found, next) : ledger.write(found, next);
         return writing.compose(written -> {
             Operation current = written.current();
             if (current == null) {

@@ -60,6 +60,11 @@ public interface Ledger {
     /** Writes what is still buffered and lets go of the store. */
     Future<Void> close();
 
+    /** Writes over {@code found}, or into an empty slot. */
+    default Future<Written> write(@Nullable Operation found, Operation next) {
+        return found == null ? reserve(next) : swap(found, next);
+    }
+
     /**
      * Applies a transition to {@code read}, and again to whatever got there first, until it is stored or no longer
      * applies.
@@ -70,8 +75,8 @@ public interface Ledger {
             return Future.succeededFuture(new Written(false, read));
         }
         return swap(read, next.get()).compose(written -> {
-            Operation current = written.current();
-            return written.stored() || current == null ? Future.succeededFuture(written) : update(current, transition);
+            Operation occupant = written.occupant();
+            return occupant == null ? Future.succeededFuture(written) : update(occupant, transition);
         });
     }
 
@@ -80,7 +85,16 @@ public interface Ledger {
      *
      * @param current the record as it now stands, with its etag; null only if it has expired
      */
-    record Written(boolean stored, @Nullable Operation current) {}
+    record Written(boolean stored, @Nullable Operation current) {
+        public @Nullable Operation ifStored() {
+            return stored ? current : null;
+        }
+
+        /** The record that was in the way. */
+        public @Nullable Operation occupant() {
+            return stored ? null : current;
+        }
+    }
 
     /** Some operations, with the cursor of those that follow if there may be more. */
     record Page(List<Operation> items, @Nullable String next) {}

@@ -30,7 +30,7 @@ final class RedisWatch {
     private final RedisLink link;
     private final RedisKeys keys;
     private final Consumer<String> warn;
-    private final Warnings warnOnce;
+    private final HourlyWarnings warnOnce;
     private final RedisScript script = RedisScript.load("watch");
     private final RedisClock clock = new RedisClock();
     private final byte[][] epochs;
@@ -49,7 +49,7 @@ final class RedisWatch {
         this.link = link;
         this.keys = keys;
         this.warn = warn;
-        warnOnce = new Warnings(warn);
+        warnOnce = new HourlyWarnings(warn);
         epochs = new byte[keys.groups()][];
         lost = new boolean[keys.groups()];
         Arrays.fill(epochs, UNKNOWN);

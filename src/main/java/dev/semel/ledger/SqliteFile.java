@@ -78,13 +78,12 @@ final class SqliteFile implements AutoCloseable {
     }
 
     /** SQLite gives its other files the mode of this one. */
-    private static boolean createPrivately(Path path) throws IOException {
+    private static void createPrivately(Path path) throws IOException {
         Files.createDirectories(path.toAbsolutePath().getParent());
         try {
             Files.createFile(path, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------")));
-            return true;
         } catch (FileAlreadyExistsException existing) {
-            return false;
+            // Its mode is the one that its owner chose.
         }
     }
 

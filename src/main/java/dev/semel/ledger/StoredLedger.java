@@ -38,7 +38,7 @@ final class StoredLedger implements Ledger {
         this.roundTripNanos = roundTripNanos;
         repeats = new Repeats(vertx, store);
         replayed = new BriefCache<>(vertx);
-        listing = new Listing(store, new Warnings(warn));
+        listing = new Listing(store, new HourlyWarnings(warn));
     }
 
     @Override
@@ -51,23 +51,23 @@ final class StoredLedger implements Ledger {
         Operation known = replayed.find(fresh.id().slot());
         // An answer's expiry leaves the etag as it is.
         if (known == null || now() >= known.answerExpiresAt()) {
-            return write(null, fresh);
+            return store(null, fresh);
         }
         return write(Change.recount(known, fresh.requests()), result -> {
             if (result.applied()) {
                 return Future.succeededFuture(new Written(false, known.stored(known.etag(), result.requests())));
             }
             replayed.forget(known.id().slot());
-            return write(null, fresh);
+            return store(null, fresh);
         });
     }
 
     @Override
     public Future<Written> swap(Operation read, Operation next) {
-        return write(read, next);
+        return store(read, next);
     }
 
-    private Future<Written> write(@Nullable Operation basis, Operation next) {
+    private Future<Written> store(@Nullable Operation basis, Operation next) {
         Change change = Change.of(basis, next, etags.nextLong());
         return write(change, result -> Future.succeededFuture(written(change, result)));
     }

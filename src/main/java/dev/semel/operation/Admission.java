@@ -40,7 +40,7 @@ public record Admission(Reason reason, Operation operation, boolean changed) {
         if (found.state() == State.CANCELLED) {
             return new Admission(Reason.CANCELLED, found, false);
         }
-        if (!found.revision().digest().equals(proposal.revision().digest())) {
+        if (!found.revision().isSameAs(proposal.revision())) {
             return sendOrHold(revise(found, proposal, now), proposal, now, random)
                     .asChanged();
         }

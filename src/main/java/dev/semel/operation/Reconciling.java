@@ -19,7 +19,7 @@ public final class Reconciling {
                 || now < unknown.claimedUntil()
                 || key == null
                 || now + proposal.timeout() >= Terms.after(key.firstSentAt(), proposal.providerKeyLasts())
-                || !current.revision().digest().equals(proposal.revision().digest())
+                || !current.revision().isSameAs(proposal.revision())
                 || sends.ofRevision() >= proposal.sendLimit()
                 || (approval != null && !approval.covers(current.revision(), now))
                 || current.has(Mark.SUPERSEDED)

@@ -23,7 +23,7 @@ public record Revision(
     /** Stands in for the parameters of an intent that was withdrawn before any request named it. */
     public static final Revision NONE = new Revision("", "", "", "", "", null, null, null);
 
-    public Revision withParameters(byte @Nullable [] changed) {
-        return new Revision(digest, fingerprint, credential, method, path, summary, sourceRevision, changed);
+    public boolean isSameAs(Revision other) {
+        return digest.equals(other.digest);
     }
 }

@@ -9,6 +9,9 @@ import java.util.Set;
  * @param accounts the accounts that the rights cover; empty for all
  */
 public record Operator(String name, String token, Set<Right> can, Set<String> routes, Set<String> accounts) {
+    /** The operator who has every right, and whose token is the admin token. */
+    public static final String BUILT_IN = "admin";
+
     public enum Right {
         VIEW,
         APPROVE,

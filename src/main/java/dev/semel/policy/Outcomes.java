@@ -43,7 +43,7 @@ final class Outcomes {
     /** One answer to one write. Its body is read only as far as the route needs. */
     record Case(Answer answer, boolean whole, @Nullable Mcp mcp, Expression.Bindings bindings, Limits limits) {}
 
-    boolean readBody() {
+    boolean readsBody() {
         return rules.stream().anyMatch(rule -> rule.when().mentions(Expression.BODY));
     }
 

@@ -12,7 +12,7 @@ import java.util.stream.Collectors;
 
 /** Reads who may operate Semel, and whom it notifies. */
 final class People {
-    private static final String BUILT_IN = "admin";
+
     private static final String SECRET_PREFIX = "whsec_";
 
     private People() {}
@@ -20,7 +20,7 @@ final class People {
     /** An operator whose token is blank is left out, so that sidecars can share the console's file without its secrets. */
     static List<Operator> operators(List<Setting> entries, List<String> routeNames) {
         List<Operator> operators = new ArrayList<>();
-        Set<String> names = new HashSet<>(Set.of(BUILT_IN));
+        Set<String> names = new HashSet<>(Set.of(Operator.BUILT_IN));
         Set<String> tokens = new HashSet<>();
         for (Setting entry : entries) {
             Section section = entry.named("an operator").section(List.of("name", "token", "can", "routes", "accounts"));

@@ -77,8 +77,13 @@ final class RouteLookUp implements LookUp {
                 throw new UnusableRequest(NEEDS_REPEAT);
             }
             byte[] bytes = body.getBytes(StandardCharsets.UTF_8);
-            Headers headers =
-                    Headers.of("Host", hostHeader(subject), "User-Agent", "semel", "Accept", "application/json");
+            Headers headers = Headers.of(
+                    "Host",
+                    subject.destination().hostHeader(subject.tls()),
+                    "User-Agent",
+                    "semel",
+                    "Accept",
+                    "application/json");
             if (content != null) {
                 headers = headers.plus(
                         "Content-Type", content.isTextual() ? "application/x-www-form-urlencoded" : "application/json");
@@ -101,15 +106,13 @@ final class RouteLookUp implements LookUp {
         return result;
     }
 
-    private static String hostHeader(Subject subject) {
-        return subject.destination().authority().replaceFirst(subject.tls() ? ":443$" : ":80$", "");
-    }
-
     /** Credentials go with it, so it may not leave the write's destination. */
     private String target(JsonNode url, Subject subject) {
         String scheme = subject.tls() ? "https://" : "http://";
         for (String origin : List.of(
-                "", scheme + hostHeader(subject), scheme + subject.destination().authority())) {
+                "",
+                scheme + subject.destination().hostHeader(subject.tls()),
+                scheme + subject.destination().authority())) {
             if (url.isTextual() && url.textValue().startsWith(origin + "/")) {
                 return Percent.encode(
                         url.textValue().substring(origin.length()).getBytes(StandardCharsets.UTF_8), URL_MARKS);

@@ -75,7 +75,7 @@ final class RoutedWrite implements Write {
                 route.terms,
                 route.timeout,
                 route.sendLimit,
-                route.approval != null && route.approval.isPassedBy(read),
+                route.approval != null && route.approval.needsApproval(read),
                 route.approval == null ? Threshold.USUAL_EXPIRY : route.approval.expires(),
                 route.providerKey == null ? 0 : route.providerKey.validFor(),
                 route.providerKey == null ? null : route.providerKey.clientsOwn(read));
@@ -197,7 +197,7 @@ final class RoutedWrite implements Write {
 
     @Override
     public boolean isJudgedByBody() {
-        return mcp != null || route.outcomes.readBody();
+        return mcp != null || route.outcomes.readsBody();
     }
 
     @Override

@@ -39,7 +39,7 @@ record Threshold(@Nullable Expression value, BigDecimal above, long expires) {
     }
 
     /** Compares here and not in jq, where null is below every number and any text is above. */
-    boolean isPassedBy(Reading reading) {
+    boolean needsApproval(Reading reading) {
         List<JsonNode> amounts = value == null ? List.of() : value.values(reading.document(), reading.bindings(null));
         // A form or a query has no numbers but those that its text spells.
         boolean spelt = !reading.request().hasJsonBody();

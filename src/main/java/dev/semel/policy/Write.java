@@ -21,7 +21,7 @@ public interface Write {
 
     /** Whether the operation's current parameters are this request's. */
     default boolean isRevisionOf(Operation operation) {
-        return proposal().revision().digest().equals(operation.revision().digest());
+        return proposal().revision().isSameAs(operation.revision());
     }
 
     /** The request as it arrived. */

@@ -87,7 +87,7 @@ final class Collecting implements Exchange {
             return follow(site.policy().rule(whole), whole, receivedNanos);
         }
         // One at a time, so that only one body is ever held in its parsed or decompressed form.
-        return site.workers()
+        return site.loop()
                 .executeBlocking(() -> site.policy().rule(whole), true)
                 .compose(ruling -> follow(ruling, whole, receivedNanos));
     }

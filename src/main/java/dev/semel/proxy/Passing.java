@@ -27,7 +27,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A request that passes: both bodies stream, each as fast as its reader takes it, and the ledger is not touched. */
 final class Passing implements Exchange, Link.Listener {
-    private static final Set<String> SAFE_METHODS = Set.of("GET", "HEAD", "OPTIONS");
+    private static final Set<String> REPEATABLE_METHODS = Set.of("GET", "HEAD", "OPTIONS");
 
     private final Asked asked;
     private final Reply reply;
@@ -46,7 +46,7 @@ final class Passing implements Exchange, Link.Listener {
         this.length = length;
         reply = asked.reply();
         call = asked.head().withHeaders(headers.without(Headers::isSemels));
-        repeatable = !reply.requestHasBody() && SAFE_METHODS.contains(call.method());
+        repeatable = !reply.requestHasBody() && REPEATABLE_METHODS.contains(call.method());
     }
 
     static Exchange streamed(Asked asked, String route, HttpRequest request) {

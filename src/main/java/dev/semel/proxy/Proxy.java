@@ -37,15 +37,15 @@ public final class Proxy {
     public Proxy(Site site) {
         this.site = site;
         mostConnections = site.limits().writes() + 4_096;
-        repeatedWrites = new RepeatedWrites(site.workers().owner());
-        busyWait = new BusyWait((SingleThreadEventLoop) ((ContextInternal) site.workers()).nettyEventLoop());
+        repeatedWrites = new RepeatedWrites(site.loop().owner());
+        busyWait = new BusyWait((SingleThreadEventLoop) ((ContextInternal) site.loop()).nettyEventLoop());
         heads = new Budget(
                 Math.max(site.limits().buffered() / 8, 64L * site.limits().headers()));
     }
 
     /** Gives the port that it listens on. */
     public Future<Integer> listen(InetSocketAddress address) {
-        ContextInternal context = (ContextInternal) site.workers();
+        ContextInternal context = (ContextInternal) site.loop();
         ChannelFuture binding = new ServerBootstrap()
                 .group(context.nettyEventLoop())
                 .channelFactory(context.owner().transport().serverChannelFactory(false))

@@ -12,7 +12,7 @@ import io.vertx.core.Context;
 /**
  * What every connection to the proxy port works with.
  *
- * @param workers runs work that is too long for the event loop
+ * @param loop the event loop's context, which also runs work that is too long for the loop
  */
 public record Site(
         Policy policy,
@@ -21,7 +21,7 @@ public record Site(
         Upstream upstream,
         Authority authority,
         Limits limits,
-        Context workers) {
+        Context loop) {
     Telemetry telemetry() {
         return services.telemetry();
     }

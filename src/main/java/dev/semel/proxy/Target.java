@@ -37,7 +37,7 @@ record Target(Origin origin, String path, @Nullable String authority) {
             end++;
         }
         String authority = text.substring(start, end);
-        Origin origin = new Origin(destination(authority, tls ? 443 : 80), tls);
+        Origin origin = new Origin(destination(authority, Destination.usualPort(tls)), tls);
         if (tunnel != null && !origin.equals(tunnel)) {
             throw new Malformed("The URL names another destination than the tunnel that it came through.");
         }

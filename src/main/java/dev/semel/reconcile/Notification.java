@@ -28,7 +28,8 @@ final class Notification {
                 .plus("User-Agent", "Semel");
         boolean tls = url.getScheme().equalsIgnoreCase("https");
         String host = url.getHost().toLowerCase(Locale.ROOT).replaceAll("[\\[\\]]|\\.$", "");
-        Destination destination = new Destination(host, url.getPort() >= 0 ? url.getPort() : tls ? 443 : 80);
+        Destination destination =
+                new Destination(host, url.getPort() >= 0 ? url.getPort() : Destination.usualPort(tls));
         String path = (url.getRawPath().isEmpty() ? "/" : url.getRawPath())
                 + (url.getRawQuery() == null ? "" : "?" + url.getRawQuery());
         return new Call("POST", tls, destination, path, headers, payload.getBytes(StandardCharsets.UTF_8));

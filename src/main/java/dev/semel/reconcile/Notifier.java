@@ -84,8 +84,8 @@ public final class Notifier {
         }
         Notice claimed = NotifySchedule.claimed(notice, ledger.now());
         return ledger.swap(read, read.withNotice(claimed)).compose(written -> {
-            Operation current = written.current();
-            return written.stored() && current != null ? send(current, claimed) : Future.succeededFuture();
+            Operation stored = written.ifStored();
+            return stored != null ? send(stored, claimed) : Future.succeededFuture();
         });
     }
 

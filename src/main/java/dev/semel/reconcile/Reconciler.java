@@ -78,7 +78,7 @@ public final class Reconciler {
                         current -> request == null ? Future.succeededFuture(current) : resends.resend(current, request))
                 .compose(current -> {
                     boolean resent = current.sends().token() != unknown.sends().token();
-                    return current.revision().digest().equals(unknown.revision().digest())
+                    return current.revision().isSameAs(unknown.revision())
                             ? lookUps.lookUp(current, request, loans.credentials(current), onlyIfDue && !resent)
                             : Future.succeededFuture(current);
                 })

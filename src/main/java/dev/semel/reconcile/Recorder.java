@@ -31,7 +31,7 @@ public final class Recorder {
      * reservation is taken back in the background.
      */
     public Future<Ledger.Written> reserve(@Nullable Operation found, Operation attempt) {
-        return write(found, attempt).onFailure(failure -> {
+        return ledger.write(found, attempt).onFailure(failure -> {
             if (failure instanceof LedgerUnavailable unavailable && unavailable.mayHaveRun()) {
                 backlog.add(attempt.id().slot(), () -> takeBack(found, attempt));
             }
@@ -41,16 +41,7 @@ public final class Recorder {
     /** Making the same write with the released record fences off the first one, should it still be on its way. */
     private Future<?> takeBack(@Nullable Operation found, Operation attempt) {
         Operation released = settled(attempt, UNCONFIRMED).stored(attempt.etag(), 0);
-        return write(found, released).compose(written -> {
-            Operation current = written.current();
-            return written.stored() || current == null
-                    ? Future.succeededFuture(written)
-                    : settle(current, attempt, UNCONFIRMED);
-        });
-    }
-
-    private Future<Ledger.Written> write(@Nullable Operation found, Operation next) {
-        return found == null ? ledger.reserve(next) : ledger.swap(found, next);
+        return ledger.write(found, released).compose(written -> settleOccupant(written, attempt, UNCONFIRMED));
     }
 
     /** Stores an outcome, or leaves it to the backlog. Never fails: it gives the record as it is or is going to be. */
@@ -90,13 +81,13 @@ public final class Recorder {
                 return Future.succeededFuture(written);
             }
             // The ledger has lost the reservation, and this process alone knows that the write was sent.
-            return ledger.reserve(settled(attempt, outcome)).compose(again -> {
-                Operation current = again.current();
-                return again.stored() || current == null
-                        ? Future.succeededFuture(again)
-                        : settle(current, attempt, outcome);
-            });
+            return ledger.reserve(settled(attempt, outcome)).compose(again -> settleOccupant(again, attempt, outcome));
         });
+    }
+
+    private Future<Ledger.Written> settleOccupant(Ledger.Written written, Operation attempt, Outcome outcome) {
+        Operation occupant = written.occupant();
+        return occupant == null ? Future.succeededFuture(written) : settle(occupant, attempt, outcome);
     }
 
     private Future<Ledger.Written> settle(Operation read, Operation attempt, Outcome outcome) {
@@ -106,9 +97,9 @@ public final class Recorder {
                                 ? Settling.settle(current, attempt, outcome, ledger.now())
                                 : Optional.empty())
                 .onSuccess(written -> {
-                    Operation current = written.current();
-                    if (written.stored() && current != null && current.endsWith(Event.Kind.DUPLICATE)) {
-                        telemetry.duplicateFound(current);
+                    Operation stored = written.ifStored();
+                    if (stored != null && stored.endsWith(Event.Kind.DUPLICATE)) {
+                        telemetry.duplicateFound(stored);
                     }
                 });
     }

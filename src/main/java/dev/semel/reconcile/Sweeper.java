@@ -56,9 +56,9 @@ public final class Sweeper {
     private Future<Ledger.Written> lapse(Operation overdue) {
         return ledger.update(overdue, current -> Settling.lapse(current, ledger.now()))
                 .onSuccess(written -> {
-                    Operation current = written.current();
-                    if (written.stored() && current != null && !overdue.isBeingResent()) {
-                        telemetry.becameUnknown(current, Cause.LEASE_LAPSED);
+                    Operation lapsed = written.ifStored();
+                    if (lapsed != null && !overdue.isBeingResent()) {
+                        telemetry.becameUnknown(lapsed, Cause.LEASE_LAPSED);
                     }
                 });
     }

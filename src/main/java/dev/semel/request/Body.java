@@ -35,7 +35,7 @@ sealed interface Body permits JsonBody, Fields, RawBody {
                 return new Multipart(bytes, Multipart.parameter(contentType, "boundary"), depthLimit);
             }
             return new RawBody(bytes, type, depthLimit);
-        } catch (Malformed e) {
+        } catch (Unparsable e) {
             return new RawBody(bytes, type, depthLimit);
         }
     }

@@ -54,7 +54,7 @@ final class CanonicalJson {
     static Result of(byte[] text, int depthLimit) {
         CanonicalJson pass = new CanonicalJson(text, depthLimit);
         pass.value(1);
-        JsonCursor.require(pass.json.peek() < 0);
+        Unparsable.unless(pass.json.peek() < 0);
         return new Result(Arrays.copyOf(pass.out, pass.length), pass.namesSecret, pass.namesProtocol);
     }
 
@@ -202,7 +202,7 @@ final class CanonicalJson {
         int one = members[oneMember] + 1;
         int other = members[otherMember] + 1;
         while (out[one] == out[other]) {
-            JsonCursor.require(out[one] != END);
+            Unparsable.unless(out[one] != END);
             one++;
             other++;
         }

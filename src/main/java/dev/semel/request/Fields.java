@@ -41,7 +41,7 @@ abstract sealed class Fields implements Body permits Form, Multipart {
     abstract Body rewritten(List<@Nullable JsonNode> values, List<Map.Entry<String, String>> added);
 
     final void add(Field field) {
-        JsonCursor.require(fields.size() < MOST_FIELDS);
+        Unparsable.unless(fields.size() < MOST_FIELDS);
         fields.add(field);
     }
 

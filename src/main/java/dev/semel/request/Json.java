@@ -18,7 +18,7 @@ public final class Json {
     public static JsonNode parse(byte[] text, int depthLimit) {
         try {
             return JsonTree.whole(text, depthLimit);
-        } catch (Malformed e) {
+        } catch (Unparsable e) {
             return MissingNode.getInstance();
         }
     }
@@ -51,7 +51,7 @@ public final class Json {
                 }
             }
             return new JsonTree(json, Integer.MAX_VALUE, MOST_MEMBER_VALUES).read();
-        } catch (Malformed e) {
+        } catch (Unparsable e) {
             return MissingNode.getInstance();
         }
     }
@@ -59,7 +59,7 @@ public final class Json {
     /** The text with another value for one of its members, which {@link #member} must have found. */
     public static byte[] withMember(byte[] text, String name, JsonNode value) {
         JsonCursor json = new JsonCursor(text);
-        JsonCursor.require(enter(json, name));
+        Unparsable.unless(enter(json, name));
         int start = json.at;
         json.skip();
         Splice splice = new Splice(text);

@@ -38,7 +38,7 @@ final class JsonBody implements Body {
     JsonNode sample() {
         try {
             return new JsonTree(new JsonCursor(bytes), depthLimit, SAMPLE_VALUES).read();
-        } catch (Malformed e) {
+        } catch (Unparsable e) {
             return value();
         }
     }

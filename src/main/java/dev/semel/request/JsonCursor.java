@@ -5,7 +5,7 @@ import java.util.HexFormat;
 
 /**
  * A position in UTF-8 JSON. It reads strictly and makes no objects, because every write goes through it, and it knows
- * byte offsets, which an edit needs. Each method throws {@link Malformed} on anything that RFC 8259 does not allow.
+ * byte offsets, which an edit needs. Each method throws {@link Unparsable} on anything that RFC 8259 does not allow.
  */
 final class JsonCursor {
     final byte[] in;
@@ -38,7 +38,7 @@ final class JsonCursor {
     }
 
     void expect(char token) {
-        require(take(token));
+        Unparsable.unless(take(token));
     }
 
     /** After a member or an element: whether another follows. If not, the container is left. */
@@ -68,19 +68,20 @@ final class JsonCursor {
                 i += next >= ' ' ? 1 : sequenceLength(i);
             }
         }
-        throw new Malformed();
+        throw new Unparsable();
     }
 
     private int sequenceLength(int start) {
         int lead = in[start] & 0xff;
         int length = lead >= 0xf0 ? 4 : lead >= 0xe0 ? 3 : 2;
-        require(lead >= 0xc2 && lead <= 0xf4 && start + length <= in.length);
+        Unparsable.unless(lead >= 0xc2 && lead <= 0xf4 && start + length <= in.length);
         int point = lead & (0x7f >> length);
         for (int i = start + 1; i < start + length; i++) {
-            require((in[i] & 0xc0) == 0x80);
+            Unparsable.unless((in[i] & 0xc0) == 0x80);
             point = point << 6 | (in[i] & 0x3f);
         }
-        require(utf8Length(point) == length && point <= Character.MAX_CODE_POINT && (point & ~0x7ff) != 0xd800);
+        Unparsable.unless(
+                utf8Length(point) == length && point <= Character.MAX_CODE_POINT && (point & ~0x7ff) != 0xd800);
         return length;
     }
 
@@ -98,7 +99,7 @@ final class JsonCursor {
                 out[length++] = in[i++];
             } else if (in[i + 1] != 'u') {
                 int kind = "\"\\/bfnrt".indexOf(in[i + 1]);
-                require(kind >= 0);
+                Unparsable.unless(kind >= 0);
                 out[length++] = (byte) "\"\\/\b\f\n\r\t".charAt(kind);
                 i += 2;
             } else {
@@ -116,10 +117,10 @@ final class JsonCursor {
     }
 
     private char codeUnit(int escape, int end) {
-        require(escape + 6 <= end);
+        Unparsable.unless(escape + 6 <= end);
         int unit = 0;
         for (int i = escape + 2; i < escape + 6; i++) {
-            require(HexFormat.isHexDigit(in[i] & 0xff));
+            Unparsable.unless(HexFormat.isHexDigit(in[i] & 0xff));
             unit = unit << 4 | HexFormat.fromHexDigit(in[i]);
         }
         return (char) unit;
@@ -155,7 +156,7 @@ final class JsonCursor {
         if (first == 't' || first == 'f' || first == 'n') {
             String word = first == 't' ? "true" : first == 'f' ? "false" : "null";
             for (int i = 0; i < word.length(); i++) {
-                require(accept(word.charAt(i)));
+                Unparsable.unless(accept(word.charAt(i)));
             }
             return start;
         }
@@ -186,7 +187,7 @@ final class JsonCursor {
         while (at < in.length && in[at] >= '0' && in[at] <= '9') {
             at++;
         }
-        require(at > start);
+        Unparsable.unless(at > start);
     }
 
     /** Passes one value of any depth, without checking its punctuation. */
@@ -206,11 +207,5 @@ final class JsonCursor {
                 scalar();
             }
         } while (depth > 0);
-    }
-
-    static void require(boolean wellFormed) {
-        if (!wellFormed) {
-            throw new Malformed();
-        }
     }
 }

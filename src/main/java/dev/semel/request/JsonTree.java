@@ -37,7 +37,7 @@ final class JsonTree {
         if (tree.allowance < 0) {
             throw tooManyValues();
         }
-        JsonCursor.require(json.peek() < 0);
+        Unparsable.unless(json.peek() < 0);
         return value;
     }
 
@@ -72,7 +72,7 @@ final class JsonTree {
         for (boolean more = !json.take('}'); more; more = allowance >= 0 && json.more('}')) {
             String name = json.text();
             json.expect(':');
-            JsonCursor.require(object.replace(name, value(depth + 1)) == null);
+            Unparsable.unless(object.replace(name, value(depth + 1)) == null);
         }
         return object;
     }

@@ -29,14 +29,14 @@ final class Multipart extends Fields {
     Multipart(byte[] bytes, @Nullable String boundary, int depthLimit) {
         super(bytes, depthLimit);
         if (boundary == null || boundary.isEmpty() || boundary.length() > LONGEST_BOUNDARY) {
-            throw new Malformed();
+            throw new Unparsable();
         }
         this.boundary = boundary;
         this.delimiter = ("\r\n--" + boundary).getBytes(StandardCharsets.ISO_8859_1);
         int start = holds(0, delimiter, 2) ? 0 : find(delimiter, 0, bytes.length) + 2;
         int after = start + delimiter.length - 2;
         while (after + 1 >= bytes.length || bytes[after] != '-' || bytes[after + 1] != '-') {
-            JsonCursor.require(holds(after, BLANK_LINE, 2));
+            Unparsable.unless(holds(after, BLANK_LINE, 2));
             int end = find(delimiter, after, bytes.length);
             int content = find(BLANK_LINE, after, Math.min(end, after + LONGEST_PART_HEAD)) + BLANK_LINE.length;
             String disposition = header(new Field("", start, content, end), "content-disposition");
@@ -55,7 +55,7 @@ final class Multipart extends Fields {
         String value = null;
         for (Matcher found = PARAMETER.matcher(header); found.find(); ) {
             if (found.group(1).equalsIgnoreCase(name)) {
-                JsonCursor.require(value == null);
+                Unparsable.unless(value == null);
                 value = found.group(2) == null ? found.group(3) : found.group(2);
             }
         }
@@ -73,7 +73,7 @@ final class Multipart extends Fields {
                 return i;
             }
         }
-        throw new Malformed();
+        throw new Unparsable();
     }
 
     /** A part's headers, sorted, under lower-case names. */
@@ -83,9 +83,9 @@ final class Multipart extends Fields {
         String head = new String(bytes, start, part.valueStart() - start, StandardCharsets.ISO_8859_1);
         head.strip().lines().forEach(line -> {
             int colon = line.indexOf(':');
-            JsonCursor.require(colon > 0);
+            Unparsable.unless(colon > 0);
             String name = line.substring(0, colon).toLowerCase(Locale.ROOT);
-            JsonCursor.require(headers.put(name, line.substring(colon + 1).strip()) == null);
+            Unparsable.unless(headers.put(name, line.substring(colon + 1).strip()) == null);
         });
         return headers;
     }

@@ -46,7 +46,7 @@ public final class Request {
                 mark < 0 ? Splice.NOTHING : call.target().substring(mark + 1).getBytes(StandardCharsets.ISO_8859_1);
         try {
             return new Request(call, path, limits, new Form(query, limits.jsonDepth()), body);
-        } catch (Malformed e) {
+        } catch (Unparsable e) {
             throw RequestFault.tooLarge("The query has more than " + Fields.MOST_FIELDS + " fields.");
         }
     }
@@ -129,7 +129,7 @@ public final class Request {
         JsonNode wanted = changed == null ? JsonNodeFactory.instance.nullNode() : changed;
         try {
             return wanted.equals(part.value()) ? part : part.with(wanted);
-        } catch (Malformed e) {
+        } catch (Unparsable e) {
             throw RequestFault.bad("The route's change cannot be written in the request's encoding.");
         }
     }

@@ -14,11 +14,11 @@ public final class LedgerGauges {
             List.of(State.AWAITING_APPROVAL, State.READY, State.IN_FLIGHT, State.UNKNOWN);
 
     /** The operations in one state. */
-    public record Backlog(long count, long oldestMillis) {}
+    public record Waiting(long count, long oldestMillis) {}
 
     private volatile boolean up;
     private volatile boolean emptied;
-    private volatile @Nullable Map<State, Backlog> backlogs;
+    private volatile @Nullable Map<State, Waiting> waiting;
 
     public void register(MeterRegistry registry) {
         Gauge.builder("semel.ledger.up", () -> up ? 1 : 0)
@@ -28,11 +28,11 @@ public final class LedgerGauges {
                 .description("Whether the ledger lost its data and no operator has accepted the loss")
                 .register(registry);
         for (State state : OPEN) {
-            Gauge.builder("semel.open.operations", () -> read(state, Backlog::count))
+            Gauge.builder("semel.open.operations", () -> read(state, Waiting::count))
                     .description("Operations that wait for something, across the ledger")
                     .tag("state", state.code())
                     .register(registry);
-            Gauge.builder("semel.oldest.open.seconds", () -> read(state, backlog -> backlog.oldestMillis() / 1000.0))
+            Gauge.builder("semel.oldest.open.seconds", () -> read(state, some -> some.oldestMillis() / 1000.0))
                     .description("How long the oldest such operation has waited")
                     .tag("state", state.code())
                     .register(registry);
@@ -45,12 +45,12 @@ public final class LedgerGauges {
     }
 
     /** Null while the ledger cannot be read, which shows as NaN: 0 would claim that nothing waits. */
-    public void backlogs(@Nullable Map<State, Backlog> seen) {
-        backlogs = seen;
+    public void waiting(@Nullable Map<State, Waiting> seen) {
+        waiting = seen;
     }
 
-    private Number read(State state, Function<Backlog, Number> figure) {
-        Map<State, Backlog> seen = backlogs;
-        return seen == null ? Double.NaN : figure.apply(seen.getOrDefault(state, new Backlog(0, 0)));
+    private Number read(State state, Function<Waiting, Number> figure) {
+        Map<State, Waiting> seen = waiting;
+        return seen == null ? Double.NaN : figure.apply(seen.getOrDefault(state, new Waiting(0, 0)));
     }
 }

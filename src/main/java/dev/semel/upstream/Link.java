@@ -75,9 +75,7 @@ public final class Link extends ChannelInboundHandlerAdapter {
         headRequest = call.method().equals("HEAD");
         Headers headers = call.headers();
         if (headers.first("Host") == null) {
-            String authority = call.destination().authority();
-            boolean usualPort = call.destination().port() == (call.tls() ? 443 : 80);
-            headers = headers.plus("Host", usualPort ? authority.substring(0, authority.lastIndexOf(':')) : authority);
+            headers = headers.plus("Host", call.destination().hostHeader(call.tls()));
         }
         if (proxyAuthorization != null) {
             headers = headers.plus("Proxy-Authorization", proxyAuthorization);

@@ -93,11 +93,11 @@ class ReporterTest {
         LedgerGauges gauges = new LedgerGauges();
         gauges.register(registry);
 
-        gauges.backlogs(Map.of(State.UNKNOWN, new LedgerGauges.Backlog(3, 1500)));
+        gauges.waiting(Map.of(State.UNKNOWN, new LedgerGauges.Waiting(3, 1500)));
         assertThat(gauge("semel.open.operations", "unknown")).isEqualTo(3);
         assertThat(gauge("semel.oldest.open.seconds", "unknown")).isEqualTo(1.5);
         assertThat(gauge("semel.open.operations", "ready")).isZero();
-        gauges.backlogs(null);
+        gauges.waiting(null);
         assertThat(gauge("semel.open.operations", "ready")).isNaN();
     }
 

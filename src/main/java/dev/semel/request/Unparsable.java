@@ -1,10 +1,16 @@
 package dev.semel.request;
 
 /** Bytes are not in the format that they claim, or could be read in two ways. They then count as raw bytes. */
-final class Malformed extends RuntimeException {
+final class Unparsable extends RuntimeException {
     private static final long serialVersionUID = 1;
 
-    Malformed() {
+    Unparsable() {
         super(null, null, false, false);
+    }
+
+    static void unless(boolean wellFormed) {
+        if (!wellFormed) {
+            throw new Unparsable();
+        }
     }
 }

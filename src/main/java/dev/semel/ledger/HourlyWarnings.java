@@ -5,7 +5,7 @@ import java.util.Set;
 import java.util.function.Consumer;
 
 /** Passes each warning on at most once an hour, because its cause is met again and again. */
-final class Warnings implements Consumer<String> {
+final class HourlyWarnings implements Consumer<String> {
     private static final long QUIET_NANOS = 3_600_000_000_000L;
     private static final int MOST_AN_HOUR = 64;
 
@@ -13,7 +13,7 @@ final class Warnings implements Consumer<String> {
     private final Set<String> given = new HashSet<>();
     private long since = System.nanoTime();
 
-    Warnings(Consumer<String> warn) {
+    HourlyWarnings(Consumer<String> warn) {
         this.warn = warn;
     }
 
