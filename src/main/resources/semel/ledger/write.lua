@@ -9,125 +9,102 @@
 -- Each change gives the count of requests if it was applied, -1 if the epoch differs, {count, record, content} for
 -- what stood in its way, {} if nothing stands there, or the text of an error. Once the reply is large, the remaining
 -- changes are not tried, and give -2.
-local call, byte, sub, pack, unpackField = redis.call, string.byte, string.sub, struct.pack, struct.unpack
-local arguments = ARGV
-local RESERVE, SUCCEED, RECOUNT = 0, 2, 3
-local CONTENT, MOST_REQUESTS, LARGE_REPLY = ':content', 0x7fffffff, 0x100000
-local intact
-local replyBytes = 0
+--
+-- Redis makes every function, and every variable that one captures, anew for each run. A lone write feels that, so
+-- there are few of both.
+local call, byte, sub = redis.call, string.byte, string.sub
 
--- The index is changed once for the whole batch, which costs far less than once for each record.
-local going, coming, goingCount, comingCount = {}, {}, 0, 0
+-- The functions that a new write never needs.
+---@return table
+local function makeHelpers()
+  local helpers = {}
 
----@param key string
----@param value string
----@param expiry string?
-local function set(key, value, expiry)
-  if expiry and expiry ~= '' then
-    call('SET', key, value, 'PXAT', expiry)
-  else
-    call('SET', key, value)
+  ---@param text string
+  ---@param at integer
+  ---@return integer
+  local function count(text, at)
+    return (struct.unpack('>I4', text, at))
   end
+
+  ---@param key string
+  ---@param requests integer
+  ---@return integer
+  local function setRequests(key, requests)
+    requests = requests < 0x7fffffff and requests or 0x7fffffff
+    call('SETRANGE', key, '10', struct.pack('>I4', requests))
+    return requests
+  end
+
+  -- The record in the way may be this very change, sent again after a lost reply.
+  ---@param key string
+  ---@param standing string
+  ---@param record string
+  ---@param counts boolean whether the record's requests are added to those of the one in the way
+  ---@return integer|table
+  function helpers.inTheWay(key, standing, record, counts)
+    if #standing < 14 or byte(standing) ~= 1 then
+      return {0, standing}
+    end
+    local requests, more = count(standing, 11), counts and count(record, 11) or 0
+    if sub(standing, 3, 10) == sub(record, 3, 10) then
+      -- WAIT covers only this connection's writes, so there has to be one.
+      return setRequests(key, requests)
+    end
+    if more > 0 then
+      requests = setRequests(key, requests + more)
+    end
+    return {requests, standing, byte(standing, 2) == 1 and call('GET', key .. ':content') or nil}
+  end
+
+  -- Here the shape's count is the one to add.
+  ---@param shape string
+  ---@param key string
+  ---@return integer|table
+  function helpers.recount(shape, key)
+    local head = call('GETRANGE', key, '2', '13')
+    if #head < 12 or sub(head, 1, 8) ~= sub(shape, 5, 12) then
+      return {}
+    end
+    return setRequests(key, count(head, 9) + count(shape, 13))
+  end
+
+  ---@param key string
+  ---@param generation string
+  ---@param head string
+  ---@param successor string
+  function helpers.archive(key, generation, head, successor)
+    setRequests(key, math.max(1, count(head, 9) - count(successor, 11)))
+    call('RENAME', key, key .. generation)
+    if call('EXISTS', key .. ':content') == 1 then
+      call('RENAME', key .. ':content', key .. generation .. ':content')
+    end
+  end
+
+  return helpers
 end
 
----@param record string
----@return integer
-local function requests(record)
-  return (unpackField('>I4', record, 11))
-end
-
----@param key string
----@param count integer
----@return integer
-local function setRequests(key, count)
-  count = count < MOST_REQUESTS and count or MOST_REQUESTS
-  call('SETRANGE', key, '10', pack('>I4', count))
-  return count
-end
-
--- The record in the way may be this very change, sent again after a lost reply.
----@param key string
----@param standing string
----@param record string
----@param more integer
----@return integer|table
-local function inTheWay(key, standing, record, more)
-  if #standing < 14 or byte(standing) ~= 1 then
-    return {0, standing}
-  end
-  local count = requests(standing)
-  if sub(standing, 3, 10) == sub(record, 3, 10) then
-    -- WAIT covers only this connection's writes, so there has to be one.
-    return setRequests(key, count)
-  end
-  if more > 0 then
-    count = setRequests(key, count + more)
-  end
-  local content = byte(standing, 2) == 1 and call('GET', key .. CONTENT) or nil
-  replyBytes = replyBytes + #standing + #(content or '')
-  return {count, standing, content}
-end
-
----@param key string
----@param record string
----@param expiry string?
----@return integer|table|false refusal
-local function reserve(key, record, expiry)
-  if intact == nil then
-    intact = call('GET', KEYS[1]) == arguments[1]
-  end
-  if not intact then
-    return -1
-  end
-  local standing
-  if expiry and expiry ~= '' then
-    standing = call('SET', key, record, 'NX', 'GET', 'PXAT', expiry)
-  else
-    standing = call('SET', key, record, 'NX', 'GET')
-  end
-  return standing and inTheWay(key, standing, record, requests(record))
-end
-
--- Here the shape's count is the one to add.
----@param shape string
----@param key string
----@return integer|table
-local function recount(shape, key)
-  local head = call('GETRANGE', key, '2', '13')
-  if #head < 12 or sub(head, 1, 8) ~= sub(shape, 5, 12) then
-    return {}
-  end
-  return setRequests(key, unpackField('>I4', head, 9) + unpackField('>I4', shape, 13))
-end
-
----@param key string
----@param generation string
----@param count integer
-local function archive(key, generation, count)
-  setRequests(key, math.max(1, count))
-  call('RENAME', key, key .. generation)
-  if call('EXISTS', key .. CONTENT) == 1 then
-    call('RENAME', key .. CONTENT, key .. generation .. CONTENT)
-  end
-end
-
----@param at integer where the change begins among the arguments
+-- Gives the outcome, and whether the change was applied.
+---@param arguments string[]
+---@param at integer where the change begins among them
 ---@param kind integer
 ---@param parts integer
----@param goes integer
----@param comes integer
----@return integer|table
-local function apply(at, kind, parts, goes, comes)
+---@param helpers table?
+---@return integer|table, boolean?
+local function apply(arguments, at, kind, parts, helpers)
+  local RESERVE, SUCCEED, RECOUNT = 0, 2, 3
   local shape, key, record = arguments[at], arguments[at + 1], arguments[at + 2]
-  local expiry = parts > 1 and arguments[at + 3] or nil
-  if replyBytes > LARGE_REPLY then
-    return -2
-  elseif kind == RECOUNT then
-    return recount(shape, key)
+  local expiry = parts > 1 and arguments[at + 3] or ''
+  if kind == RECOUNT then
+    return helpers.recount(shape, key)
   elseif kind == RESERVE then
-    local refusal = reserve(key, record, expiry)
-    if refusal then
-      return refusal
+    local standing
+    if expiry == '' then
+      standing = call('SET', key, record, 'NX', 'GET')
+    else
+      standing = call('SET', key, record, 'NX', 'GET', 'PXAT', expiry)
+    end
+    if standing then
+      return (helpers or makeHelpers()).inTheWay(key, standing, record, true)
     end
   else
     if #shape > 16 and kind ~= SUCCEED and call('EXISTS', key .. sub(shape, 17)) == 1 then
@@ -137,40 +114,72 @@ local function apply(at, kind, parts, goes, comes)
     if head ~= sub(shape, 5, 16) then
       if #head < 12 or sub(head, 1, 8) ~= sub(shape, 5, 12) then
         local standing = call('GET', key)
-        return standing and inTheWay(key, standing, record, 0) or {}
+        return standing and (helpers or makeHelpers()).inTheWay(key, standing, record, false) or {}
       elseif kind ~= SUCCEED then
         record = sub(record, 1, 10) .. sub(head, 9) .. sub(record, 15)
       end
     end
     if kind == SUCCEED then
-      archive(key, sub(shape, 17), unpackField('>I4', head, 9) - requests(record))
+      (helpers or makeHelpers()).archive(key, sub(shape, 17), head, record)
     elseif parts < 3 then
-      call('DEL', key .. CONTENT)
+      call('DEL', key .. ':content')
     end
-    set(key, record, expiry)
+    if expiry == '' then
+      call('SET', key, record)
+    else
+      call('SET', key, record, 'PXAT', expiry)
+    end
   end
-  if parts > 2 then
-    set(key .. CONTENT, arguments[at + 4], arguments[at + 5])
+  if parts > 2 and arguments[at + 5] == '' then
+    call('SET', key .. ':content', arguments[at + 4])
+  elseif parts > 2 then
+    call('SET', key .. ':content', arguments[at + 4], 'PXAT', arguments[at + 5])
   end
-  at = at + 1 + parts
-  for entry = at + 1, at + goes do
-    goingCount = goingCount + 1
-    going[goingCount] = arguments[entry]
-  end
-  for entry = at + goes + 1, at + goes + comes do
-    comingCount = comingCount + 2
-    coming[comingCount - 1], coming[comingCount] = '0', arguments[entry]
-  end
-  return requests(record)
+  local first, second, third, fourth = byte(record, 11, 14)
+  return ((first * 256 + second) * 256 + third) * 256 + fourth, true
 end
 
-local outcomes, count, at, last = {}, 0, 3, #arguments
+local RESERVE, RECOUNT, LARGE_REPLY = 0, 3, 0x100000
+local arguments = ARGV
+local helpers, intact
+-- The index is changed once for the whole batch, which costs far less than once for each record. The tables start at
+-- the size that one change needs.
+local going, coming, goingCount, comingCount = {0}, {0, 0, 0, 0, 0, 0}, 0, 0
+local outcomes, count, replyBytes, at, last = {0}, 0, 0, 3, #arguments
 while at <= last do
   local kind, parts, goes, comes = byte(arguments[at], 1, 4)
-  local applied, outcome = pcall(apply, at, kind, parts, goes, comes)
+  local ran, outcome, applied
+  if kind == RESERVE and intact == nil then
+    intact = call('GET', KEYS[1]) == arguments[1]
+  elseif kind == RECOUNT then
+    helpers = helpers or makeHelpers()
+  end
+  if replyBytes > LARGE_REPLY then
+    outcome = -2
+  elseif kind == RESERVE and not intact then
+    outcome = -1
+  else
+    ran, outcome, applied = pcall(apply, arguments, at, kind, parts, helpers)
+    if not ran then
+      outcome = 'user_script: ' .. tostring(outcome.err or outcome)
+    elseif not applied and type(outcome) == 'table' then
+      replyBytes = replyBytes + #(outcome[2] or '') + #(outcome[3] or '')
+    end
+  end
   count = count + 1
-  outcomes[count] = applied and outcome or 'user_script: ' .. tostring(outcome.err or outcome)
-  at = at + 2 + parts + goes + comes
+  outcomes[count] = outcome
+  at = at + 2 + parts
+  if applied then
+    for entry = at, at + goes - 1 do
+      goingCount = goingCount + 1
+      going[goingCount] = arguments[entry]
+    end
+    for entry = at + goes, at + goes + comes - 1 do
+      comingCount = comingCount + 2
+      coming[comingCount - 1], coming[comingCount] = '0', arguments[entry]
+    end
+  end
+  at = at + goes + comes
 end
 if goingCount > 0 then
   call('ZREM', arguments[2], unpack(going, 1, goingCount))

@@ -18,7 +18,6 @@ import io.vertx.core.Future;
 import io.vertx.core.Promise;
 import io.vertx.core.Vertx;
 import java.net.InetSocketAddress;
-import java.security.SecureRandom;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
@@ -62,7 +61,7 @@ final class Sidecar {
                 policy::lookUp,
                 upstream.timers(),
                 telemetry,
-                new SecureRandom());
+                new BatchedRandom());
         Sidecar sidecar = new Sidecar(services, new Gate(services, settings.drill(), limits.writes()));
         sidecar.sweeper.start();
         if (settings.listen() == null || authority == null) {

@@ -52,10 +52,12 @@ final class Entrance {
     /** Fails with {@link LedgerUnavailable} or {@link UnusableRequest}. */
     Future<Entry> enter() {
         Write.Superseded older = write.supersedes();
-        Future<?> withdrawn = older == null ? Future.succeededFuture() : withdraw(older);
-        return withdrawn
-                .compose(nothing -> services.backlog().catchUp(proposal.slot()))
-                .compose(nothing -> enterEmptySlot());
+        Future<Void> caughtUp = older == null ? catchUp() : withdraw(older).compose(withdrawn -> catchUp());
+        return caughtUp.compose(nothing -> enterEmptySlot());
+    }
+
+    private Future<Void> catchUp() {
+        return services.backlog().catchUp(proposal.slot());
     }
 
     /** Decides anew, on a later reading of the record. */

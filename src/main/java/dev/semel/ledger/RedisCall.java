@@ -1,5 +1,6 @@
 package dev.semel.ledger;
 
+import io.vertx.core.AsyncResult;
 import io.vertx.core.Future;
 import io.vertx.core.Promise;
 import io.vertx.core.Vertx;
@@ -31,6 +32,8 @@ final class RedisCall {
     private boolean withSource;
     private boolean mayHaveRun;
     private int reconnects;
+    private boolean ended;
+    private long timer = -1;
 
     /**
      * A script's reply.
@@ -60,29 +63,32 @@ final class RedisCall {
     Future<Reply> start(long began) {
         long left = settings.timeout().toMillis() - (System.nanoTime() - began) / 1_000_000;
         if (left <= 0) {
-            return Future.failedFuture(RedisFault.STALLED.at(settings, false));
+            fail(RedisFault.STALLED);
+        } else {
+            attempt();
         }
-        attempt();
-        long timer = vertx.setTimer(left, fired -> expire());
-        return reply.future().andThen(ended -> vertx.cancelTimer(timer));
+        if (!ended) {
+            timer = vertx.setTimer(left, fired -> expire());
+        }
+        return reply.future();
     }
 
     private void attempt() {
         RedisFault known = link.knownFault();
         if (known != null) {
             fail(known);
-        } else if (!reply.future().isComplete()) {
+        } else if (!ended) {
             RedisLink.Session session = link.session();
             session.connection()
                     .onComplete(
                             connection -> send(session, connection),
-                            refused -> reply.tryFail(
-                                    new LedgerUnavailable(String.valueOf(refused.getMessage()), mayHaveRun)));
+                            refused -> end(Future.failedFuture(
+                                    new LedgerUnavailable(String.valueOf(refused.getMessage()), mayHaveRun))));
         }
     }
 
     private void send(RedisLink.Session session, RedisConnection connection) {
-        if (reply.future().isComplete()) {
+        if (ended) {
             return;
         }
         Request run = script.request(keys, arguments, withSource);
@@ -106,7 +112,7 @@ final class RedisCall {
                 // A master that was replaced has no replicas left.
                 link.retire(session);
             }
-            reply.tryComplete(new Reply(replies.result().get(0), replicated, mayHaveRun));
+            end(Future.succeededFuture(new Reply(replies.result().get(0), replicated, mayHaveRun)));
         });
     }
 
@@ -158,6 +164,15 @@ final class RedisCall {
     }
 
     private void fail(RedisFault fault) {
-        reply.tryFail(fault.at(settings, mayHaveRun));
+        end(Future.failedFuture(fault.at(settings, mayHaveRun)));
+    }
+
+    private void end(AsyncResult<Reply> result) {
+        if (!ended) {
+            ended = true;
+            link.callEnded();
+            reply.handle(result);
+            vertx.cancelTimer(timer);
+        }
     }
 }

@@ -44,9 +44,11 @@ final class RedisLink {
             return Future.failedFuture(new LedgerUnavailable("Too many commands are waiting for Redis.", false));
         }
         calls++;
-        return new RedisCall(vertx, settings, this, script, keys, arguments, replicas)
-                .start(began)
-                .andThen(ended -> calls--);
+        return new RedisCall(vertx, settings, this, script, keys, arguments, replicas).start(began);
+    }
+
+    void callEnded() {
+        calls--;
     }
 
     @Nullable

@@ -6,6 +6,7 @@ import dev.semel.operation.Reason;
 import dev.semel.policy.Ruling;
 import dev.semel.policy.Write;
 import dev.semel.upstream.BodyBuffer;
+import dev.semel.upstream.Pace;
 import io.netty.handler.codec.http.HttpContent;
 import io.netty.handler.codec.http.HttpRequest;
 import io.netty.handler.codec.http.HttpUtil;
@@ -23,6 +24,7 @@ final class Collecting implements Exchange {
     private final Site site;
     private final Ruling.NeedsBody screened;
     private final Proxy proxy;
+    private final Pace pace;
     private final BodyBuffer body;
     private final long arrivedAt;
     private Exchange passing = Exchange.DISCARD;
@@ -36,6 +38,7 @@ final class Collecting implements Exchange {
         this.proxy = proxy;
         this.screened = screened;
         site = asked.site();
+        pace = site.upstream().pace();
         body = site.upstream().requestBuffer();
         arrivedAt = site.services().ledger().now();
     }
@@ -57,10 +60,10 @@ final class Collecting implements Exchange {
             Call head = asked.head();
             Call whole = head.withHeaders(head.headers().without("Expect")).withBody(body.bytes());
             long receivedNanos = System.nanoTime();
-            site.upstream()
-                    .atEndOfTurn(() -> Future.succeededFuture(whole)
-                            .compose(call -> rule(call, receivedNanos))
-                            .onComplete(this::finished));
+            pace.begin();
+            pace.step(() -> Future.succeededFuture(whole)
+                    .compose(call -> rule(call, receivedNanos))
+                    .onComplete(this::finished));
         }
     }
 
@@ -109,15 +112,14 @@ final class Collecting implements Exchange {
     private Future<Boolean> protect(Write write, long receivedNanos, Runnable onReplay) {
         mayBeSent = true;
         caller = new WaitingCaller(asked, write, arrivedAt, onReplay);
-        proxy.busyWait().writeBegan();
-        return site.gate().handle(write, caller, receivedNanos);
+        Future<Boolean> answered = site.gate().handle(write, caller, receivedNanos);
+        pace.expectQuickReplies();
+        return answered;
     }
 
     private void finished(AsyncResult<Boolean> result) {
         inUse = false;
-        if (caller != null) {
-            proxy.busyWait().writeEnded();
-        }
+        pace.end();
         if (result.cause() instanceof OutOfMemoryError && !mayBeSent) {
             asked.refuse(screened.route(), Problem.noRoom(), screened.dialect());
         } else if (result.failed()) {

@@ -8,7 +8,6 @@ import io.netty.channel.Channel;
 import io.netty.channel.ChannelFuture;
 import io.netty.channel.ChannelInitializer;
 import io.netty.channel.ChannelOption;
-import io.netty.channel.SingleThreadEventLoop;
 import io.vertx.core.Future;
 import io.vertx.core.Promise;
 import io.vertx.core.impl.ContextInternal;
@@ -30,7 +29,7 @@ public final class Proxy {
     private final Budget heads;
 
     private final RepeatedWrites repeatedWrites;
-    private final BusyWait busyWait;
+
     private @Nullable Channel listener;
     private int connections;
 
@@ -38,7 +37,6 @@ public final class Proxy {
         this.site = site;
         mostConnections = site.limits().writes() + 4_096;
         repeatedWrites = new RepeatedWrites(site.loop().owner());
-        busyWait = new BusyWait((SingleThreadEventLoop) ((ContextInternal) site.loop()).nettyEventLoop());
         heads = new Budget(
                 Math.max(site.limits().buffered() / 8, 64L * site.limits().headers()));
     }
@@ -109,10 +107,6 @@ public final class Proxy {
 
     RepeatedWrites repeatedWrites() {
         return repeatedWrites;
-    }
-
-    BusyWait busyWait() {
-        return busyWait;
     }
 
     /** One timer for all connections costs less than one for each request. */

@@ -116,7 +116,7 @@ final class WaitingCaller implements Caller {
 
     private Future<Boolean> whole(Answer answer) {
         Promise<Boolean> sent = Promise.promise();
-        asked.site().upstream().atEndOfTurn(() -> reply.whole(answer).onComplete(sent));
+        asked.site().upstream().pace().step(() -> reply.whole(answer).onComplete(sent));
         return sent.future();
     }
 }

@@ -72,15 +72,16 @@ public final class Attempts {
         return sender.send(outgoing, reserved.sends().deadline() - ledger.now(), audience)
                 .compose(delivery -> {
                     long nanos = System.nanoTime() - began;
-                    if (!(delivery instanceof Delivery.NotSent)) {
-                        telemetry.upstreamTime(nanos);
-                    }
                     Delivery seen = audience.losesAnswer() ? lost(delivery) : delivery;
                     Outcome outcome = judge(write, reserved, seen);
                     if (outcome instanceof Outcome.Lost lost && !reserved.isBeingResent()) {
                         telemetry.becameUnknown(recorder.settled(reserved, outcome), lost.cause());
                     }
-                    return record(write, reserved, seen, outcome, audience, nanos);
+                    Future<Result> recorded = record(write, reserved, seen, outcome, audience, nanos);
+                    if (!(delivery instanceof Delivery.NotSent)) {
+                        telemetry.upstreamTime(nanos);
+                    }
+                    return recorded;
                 });
     }
 

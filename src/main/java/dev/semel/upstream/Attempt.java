@@ -24,24 +24,29 @@ final class Attempt implements Link.Listener {
     private final Call call;
     private final Receiver receiver;
     private final long deadlineNanos;
-    private final Timers.Timer deadline;
+
     private Promise<Delivery> result = Promise.promise();
+    private Timers.@Nullable Timer deadline;
     private Timers.@Nullable Timer linger;
     private @Nullable Link link;
     private @Nullable Download download;
     private @Nullable ChannelFuture lastWrite;
     private int written;
+    private boolean ended;
 
     Attempt(Upstream upstream, Call call, long millis, Receiver receiver) {
         this.upstream = upstream;
         this.call = call;
         this.receiver = receiver;
         deadlineNanos = System.nanoTime() + TimeUnit.MILLISECONDS.toNanos(millis);
-        deadline = upstream.timers().after(millis, this::deadlinePassed);
     }
 
     Future<Delivery> start() {
-        upstream.atEndOfTurn(this::connect);
+        upstream.pace().step(this::connect);
+        if (!ended) {
+            long left = TimeUnit.NANOSECONDS.toMillis(deadlineNanos - System.nanoTime()) + 1;
+            deadline = upstream.timers().after(left, this::deadlinePassed);
+        }
         return result.future();
     }
 
@@ -56,7 +61,7 @@ final class Attempt implements Link.Listener {
     }
 
     private void send(Link connected) {
-        boolean tooLate = isOverdue() || result.future().isComplete();
+        boolean tooLate = ended || isOverdue();
         if (tooLate || !receiver.stillWanted()) {
             connected.release();
             end(tooLate ? Delivery.NotSent.TOO_LATE : Delivery.NotSent.CALLER_LEFT);
@@ -132,6 +137,9 @@ final class Attempt implements Link.Listener {
     }
 
     private void deadlinePassed() {
+        if (ended) {
+            return;
+        }
         receiver.deadlinePassed();
         if (link == null) {
             end(new Delivery.NotSent("connecting timed out", true));
@@ -167,13 +175,16 @@ final class Attempt implements Link.Listener {
     }
 
     private void end(Delivery delivery) {
-        deadline.cancel();
+        ended = true;
         if (linger != null) {
             linger.cancel();
             linger = null;
             upstream.endLingering();
         }
         Promise<Delivery> promised = result;
-        upstream.atEndOfTurn(() -> promised.tryComplete(delivery));
+        upstream.pace().step(() -> promised.tryComplete(delivery));
+        if (deadline != null) {
+            deadline.cancel();
+        }
     }
 }

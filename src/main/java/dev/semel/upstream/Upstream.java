@@ -3,12 +3,12 @@ package dev.semel.upstream;
 import dev.semel.operation.Call;
 import dev.semel.operation.Destination;
 import dev.semel.operation.Limits;
+import io.netty.channel.SingleThreadEventLoop;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
 import io.vertx.core.impl.ContextInternal;
 import java.net.URI;
 import java.nio.file.Path;
-import java.util.concurrent.Executor;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -18,7 +18,7 @@ public final class Upstream implements Sender {
     private static final long WRITE_IDLE_MILLIS = 1_000;
 
     private final Limits limits;
-    private final Executor loop;
+    private final Pace pace;
     private final Timers timers;
     private final Budget budget;
     private final OwnPorts ownPorts = new OwnPorts();
@@ -30,7 +30,7 @@ public final class Upstream implements Sender {
     public Upstream(Vertx vertx, Settings settings) {
         ContextInternal context = (ContextInternal) vertx.getOrCreateContext();
         limits = settings.limits();
-        loop = context.nettyEventLoop();
+        pace = new Pace((SingleThreadEventLoop) context.nettyEventLoop());
         timers = Timers.on(context.nettyEventLoop());
         budget = new Budget(limits.buffered());
         dialer = new Dialer(context, settings, ownPorts);
@@ -71,12 +71,8 @@ public final class Upstream implements Sender {
         return dialer.link(call.destination(), call.tls(), pool, Math.max(limits.headers(), Limits.DEFAULTS.headers()));
     }
 
-    /**
-     * Runs a step of a write once the loop has read its sockets. Under load many writes then take the same step back to
-     * back, which keeps its code in the processor's cache and wakes each peer once for all of them.
-     */
-    public void atEndOfTurn(Runnable step) {
-        loop.execute(step);
+    public Pace pace() {
+        return pace;
     }
 
     public Dialer dialer() {

@@ -1,6 +1,7 @@
-package dev.semel.proxy;
+package dev.semel.upstream;
 
 import io.netty.channel.SingleThreadEventLoop;
+import java.util.function.IntSupplier;
 
 /**
  * Keeps the event loop from sleeping while one caller writes to a ledger and a target that are both close by. Each such
@@ -14,23 +15,23 @@ final class BusyWait implements Runnable {
     private static final int WRITES_SKIPPED = 200;
 
     private final SingleThreadEventLoop loop;
+    private final IntSupplier writes;
     private final Runnable nextTurn;
     private boolean polling;
-    private int writes;
     private long until;
     private int missesInARow;
     private int toSkip;
 
-    BusyWait(SingleThreadEventLoop loop) {
+    BusyWait(SingleThreadEventLoop loop, IntSupplier writes) {
         this.loop = loop;
+        this.writes = writes;
         nextTurn = () -> loop.execute(this);
     }
 
     void writeBegan() {
-        writes++;
         if (toSkip > 0) {
             toSkip--;
-        } else if (writes == 1) {
+        } else if (writes.getAsInt() == 1) {
             until = System.nanoTime() + QUICK_WRITE_NANOS;
             if (!polling) {
                 polling = true;
@@ -40,8 +41,7 @@ final class BusyWait implements Runnable {
     }
 
     void writeEnded() {
-        writes--;
-        if (polling && writes == 0) {
+        if (polling && writes.getAsInt() == 0) {
             missesInARow = 0;
             until = System.nanoTime() + NEXT_REQUEST_NANOS;
         }
@@ -51,12 +51,12 @@ final class BusyWait implements Runnable {
     @Override
     @SuppressWarnings("ThreadPriorityCheck")
     public void run() {
-        polling = writes <= 1 && System.nanoTime() - until < 0;
+        polling = writes.getAsInt() <= 1 && System.nanoTime() - until < 0;
         if (polling) {
             // The ledger or the target may be waiting for this very core.
             Thread.yield();
             loop.executeAfterEventLoopIteration(nextTurn);
-        } else if (writes > 0) {
+        } else if (writes.getAsInt() > 0) {
             missesInARow = Math.min(missesInARow + 1, MOST_MISSES_IN_A_ROW);
             toSkip = missesInARow == MOST_MISSES_IN_A_ROW ? WRITES_SKIPPED : 0;
         }
