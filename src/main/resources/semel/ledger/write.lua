@@ -150,7 +150,7 @@ while at <= last do
   local kind, parts, goes, comes = byte(arguments[at], 1, 4)
   local ran, outcome, applied
   if kind == RESERVE and intact == nil then
-    intact = call('GET', KEYS[1]) == arguments[1]
+    intact = redis.pcall('GET', KEYS[1]) == arguments[1]
   elseif kind == RECOUNT then
     helpers = helpers or makeHelpers()
   end

@@ -12,11 +12,15 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.Deque;
-import java.util.HashMap;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
-/** The journal of requests that were not sent. It is written in batches, because nobody waits for it. */
+/**
+ * The journal of requests that were not sent. Nobody waits for it, so it is written late, and a few operations at a time:
+ * Redis does nothing else while it takes a batch.
+ */
 final class Repeats {
     static final int KEPT = 32;
     private static final int EVENT_LENGTH = 32;
@@ -24,17 +28,17 @@ final class Repeats {
 
     private static final long KEPT_FOR = 7 * 24 * 3_600_000L;
     private static final int MOST_OPERATIONS = 2048;
-    private static final int MOST_BATCHES = 4;
+    private static final int MOST_UNDER_WAY = 4 * MOST_OPERATIONS;
+    private static final int BATCH = 32;
     private static final long SHORTEST_DELAY = 20;
     private static final long LONGEST_DELAY = 1000;
 
     private final Vertx vertx;
     private final Store store;
-    private Map<OperationId, Pending> pending = new HashMap<>();
+    private final Map<OperationId, Pending> pending = new LinkedHashMap<>();
     private Future<Void> written = Future.succeededFuture();
-    private int batches;
-    private long delay = SHORTEST_DELAY;
-    private long timer;
+    private int underWay;
+    private boolean trickling;
 
     private record Repeat(long at, Reason reason) {}
 
@@ -50,8 +54,9 @@ final class Repeats {
     }
 
     void note(Operation operation, Reason reason) {
-        if (pending.isEmpty()) {
-            timer = vertx.setTimer(delay, fired -> flush());
+        if (!trickling) {
+            trickling = true;
+            vertx.setTimer(SHORTEST_DELAY, fired -> trickle());
         }
         long now = store.now();
         Pending repeats = pending.computeIfAbsent(operation.id(), id -> new Pending());
@@ -64,7 +69,7 @@ final class Repeats {
             repeats.suppressedAt = now;
         }
         if (pending.size() == MOST_OPERATIONS) {
-            flush();
+            writeOldest(BATCH);
         }
     }
 
@@ -74,20 +79,35 @@ final class Repeats {
 
     /** Ends when what was noted so far is written or lost, and never fails. */
     Future<Void> flush() {
-        if (pending.isEmpty()) {
-            return written;
-        }
-        vertx.cancelTimer(timer);
-        List<Store.Note> notes = new ArrayList<>();
-        pending.forEach((id, repeats) -> notes.add(encode(id, repeats)));
-        pending = new HashMap<>();
-        // In a storm of retries a longer delay lets one write carry many repeats.
-        delay = Math.min(LONGEST_DELAY, SHORTEST_DELAY + notes.size());
-        if (batches < MOST_BATCHES) {
-            batches++;
-            written = store.note(notes).otherwiseEmpty().andThen(ended -> batches--);
-        }
+        writeOldest(pending.size());
         return written;
+    }
+
+    private void trickle() {
+        int waiting = pending.size();
+        writeOldest(BATCH);
+        trickling = !pending.isEmpty();
+        if (trickling) {
+            // In a storm of retries a longer round lets one write carry many repeats.
+            long round = Math.min(LONGEST_DELAY, SHORTEST_DELAY + waiting);
+            vertx.setTimer(round * BATCH / waiting, fired -> trickle());
+        }
+    }
+
+    private void writeOldest(int most) {
+        List<Store.Note> notes = new ArrayList<>();
+        Iterator<Map.Entry<OperationId, Pending>> oldest = pending.entrySet().iterator();
+        while (notes.size() < most && oldest.hasNext()) {
+            Map.Entry<OperationId, Pending> next = oldest.next();
+            notes.add(encode(next.getKey(), next.getValue()));
+            oldest.remove();
+        }
+        if (!notes.isEmpty() && underWay < MOST_UNDER_WAY) {
+            int count = notes.size();
+            underWay += count;
+            Future<Void> batch = store.note(notes).otherwiseEmpty().andThen(ended -> underWay -= count);
+            written = written.compose(earlier -> batch);
+        }
     }
 
     private static Store.Note encode(OperationId id, Pending repeats) {

@@ -303,6 +303,26 @@ class WritingTest {
     }
 
     @Test
+    void aStormOfRepeatsOverManyOperationsIsJournalledWithoutBeingAskedFor() {
+        List<Operation> repeated = IntStream.range(0, 2_200)
+                .mapToObj(i -> Sample.named("storm-" + i).first(now))
+                .toList();
+        ledger.reserveAll(repeated);
+
+        ledger.call(it -> {
+            repeated.forEach(operation -> it.noteRepeat(operation, Reason.IN_FLIGHT));
+            return Future.succeededFuture();
+        });
+
+        Patience.eventually()
+                .untilAsserted(() -> assertThat(otherSidecar.<List<List<Event>>>call(it -> Future.all(repeated.stream()
+                                        .map(one -> it.repeats(one.id()))
+                                        .toList())
+                                .map(all -> all.list())))
+                        .allSatisfy(journal -> assertThat(journal).hasSize(1)));
+    }
+
+    @Test
     void aHealthyLedgerHasNoProblemAndNoLossToAccept() {
         assertThat(ledger.condition()).isEqualTo(new Ledger.Condition(null, false, List.of()));
         assertThat(ledger.<Boolean>call(it -> it.acceptLoss("ops"))).isFalse();
