@@ -11,6 +11,7 @@ launch() {
 
 # The same for a program that starts Semel: $SEMEL_EXECUTABLE if it is set, else target/semel, else the JVM build.
 launch_with_semel() {
+  [[ ${2:-} != --help ]] || launch "$@"
   src/test/tools/redis
   if [[ -z $executable && -x target/semel ]]; then
     executable=target/semel
@@ -20,8 +21,8 @@ launch_with_semel() {
   elif [[ -z $executable ]]; then
     echo "There is no target/semel, so this uses the JVM build. For the native one: mvn package -Dnative -DskipTests" >&2
     build package -Dmaven.test.skip
-  elif [[ ! -x $executable ]]; then
-    echo "SEMEL_EXECUTABLE names $executable, which is not an executable file." >&2
+  elif [[ $("$executable" --version 2>/dev/null) != "semel "* ]]; then
+    echo "SEMEL_EXECUTABLE names $executable, which is not Semel's executable." >&2
     exit 2
   fi
   launch "-Dsemel.executable=$executable" "$@"
@@ -32,7 +33,8 @@ build() {
     echo "This needs Maven and a JDK 17 or later, and mvn is not on the PATH." >&2
     exit 2
   fi
-  mvn --batch-mode --quiet "$@" >&2
+  # Some builds of Maven print colour resets even in batch mode.
+  MAVEN_OPTS="-Djansi.noreset=true ${MAVEN_OPTS:-}" mvn --batch-mode --quiet "$@" >&2
 }
 
 # The caller's folder is the one that a relative path means.

@@ -33,7 +33,7 @@ public final class Benchmark implements Callable<Integer> {
     @Spec
     private CommandSpec command;
 
-    @Option(names = "--requests", description = "How many make one round (${DEFAULT-VALUE}).")
+    @Option(names = "--requests", description = "How many make one round, from 100 (${DEFAULT-VALUE}).")
     private int requests = 10_000;
 
     @Option(names = "--rounds", description = "Each figure is the median of so many (${DEFAULT-VALUE}).")
@@ -57,7 +57,7 @@ public final class Benchmark implements Callable<Integer> {
             throw new ParameterException(command.commandLine(), "It takes at least 100 requests and one round.");
         }
         print(
-                "%s Semel on %s, %d cores; medians of %d rounds of %,d requests",
+                "%s Semel on %s, %d cores; medians of %d x %,d requests",
                 Semel.isNative() ? "Native" : "JVM",
                 embedded ? "SQLite" : "Redis",
                 Runtime.getRuntime().availableProcessors(),

@@ -18,7 +18,9 @@ public final class Campaign implements Callable<Integer> {
     @Spec
     private CommandSpec command;
 
-    @Option(names = "--intents", description = "How many distinct writes the agents want (${DEFAULT-VALUE}).")
+    @Option(
+            names = "--intents",
+            description = "How many distinct writes the agents want, from 1000 (${DEFAULT-VALUE}).")
     private int intents = 100_000;
 
     @Option(names = "--sidecars", description = "How many share the Redis (${DEFAULT-VALUE}).")

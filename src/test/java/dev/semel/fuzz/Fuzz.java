@@ -1,11 +1,13 @@
 package dev.semel.fuzz;
 
 import com.code_intelligence.jazzer.Jazzer;
+import dev.semel.harness.Command;
 import dev.semel.harness.Tools;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -13,15 +15,21 @@ import java.util.concurrent.Callable;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import picocli.CommandLine;
-import picocli.CommandLine.Command;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
 
-@Command(
+@CommandLine.Command(
         name = "bin/prove fuzz",
         description = "Runs Jazzer. Each parser's corpus, log and findings go to target/fuzz.")
 public final class Fuzz implements Callable<Integer> {
     private static final Pattern DONE = Pattern.compile("Done (\\d+) runs");
+    private static final Duration LONGEST_RUN = Duration.ofSeconds(Integer.MAX_VALUE);
+
+    @Spec
+    private CommandSpec command;
 
     @Parameters(paramLabel = "PARSER", description = "Any of ${COMPLETION-CANDIDATES}; all by default.")
     private List<Parser> parsers = List.of(Parser.values());
@@ -40,11 +48,14 @@ public final class Fuzz implements Callable<Integer> {
     }
 
     @Override
-    public Integer call() throws IOException, InterruptedException {
+    public Integer call() throws IOException {
+        if (seconds < 1) {
+            throw new ParameterException(command.commandLine(), "It takes at least one second.");
+        }
         int status = 0;
         for (Parser parser : parsers) {
             Path folder = Path.of("target", "fuzz", parser.toString());
-            Result result = run(parser, folder, "-max_total_time=" + Math.max(1, seconds));
+            Result result = run(parser, folder, "-max_total_time=" + seconds);
             if (result.inputs() > 0) {
                 System.out.printf(Locale.ROOT, "%-13s %,11d inputs, no finding%n", parser, result.inputs());
             } else {
@@ -56,7 +67,7 @@ public final class Fuzz implements Callable<Integer> {
     }
 
     /** The limits are options of libFuzzer. */
-    static Result run(Parser parser, Path folder, String... limits) throws IOException, InterruptedException {
+    static Result run(Parser parser, Path folder, String... limits) throws IOException {
         Path corpus = Files.createDirectories(folder.resolve("corpus"));
         List<String> examples = parser.subject().examples();
         for (int i = 0; i < examples.size(); i++) {
@@ -79,14 +90,10 @@ public final class Fuzz implements Callable<Integer> {
                 "-timeout=60",
                 corpus.toString()));
         words.addAll(List.of(limits));
-        Path log = folder.resolve("log");
-        Process jazzer = new ProcessBuilder(words)
-                .redirectErrorStream(true)
-                .redirectOutput(log.toFile())
-                .start();
-        boolean clean = jazzer.waitFor() == 0;
-        String output = Files.readString(log, StandardCharsets.ISO_8859_1);
+        Command.Result jazzer = Command.of(words).in(Path.of(".")).start().awaitExit(LONGEST_RUN);
+        String output = jazzer.out() + jazzer.err();
+        Files.writeString(folder.resolve("log"), output);
         Matcher done = DONE.matcher(output);
-        return new Result(clean && done.find() ? Long.parseLong(done.group(1)) : 0, output);
+        return new Result(jazzer.status() == 0 && done.find() ? Long.parseLong(done.group(1)) : 0, output);
     }
 }

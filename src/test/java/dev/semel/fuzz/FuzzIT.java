@@ -14,7 +14,7 @@ class FuzzIT {
 
     @ParameterizedTest
     @EnumSource
-    void aShortRunFindsNothing(Parser parser) throws IOException, InterruptedException {
+    void aShortRunFindsNothing(Parser parser) throws IOException {
         Fuzz.Result result = Fuzz.run(parser, Scratch.folder(), "-runs=" + INPUTS, "-seed=1");
 
         assertThat(result.inputs()).as(result.log()).isEqualTo(INPUTS);

@@ -1,5 +1,6 @@
 package dev.semel.simulation;
 
+import dev.semel.harness.Command;
 import dev.semel.harness.Scratch;
 import dev.semel.harness.Tools;
 import java.io.ByteArrayOutputStream;
@@ -8,6 +9,7 @@ import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.Optional;
 import javax.tools.ToolProvider;
 
@@ -17,7 +19,7 @@ public final class Mistakes {
 
     private Mistakes() {}
 
-    public static void main(String[] arguments) throws IOException, InterruptedException {
+    public static void main(String[] arguments) throws IOException {
         int missed = 0;
         for (Mistake mistake : Mistake.ALL) {
             Optional<String> failure = firstFailureWith(mistake);
@@ -29,24 +31,28 @@ public final class Mistakes {
     }
 
     /** Only a violation of the invariant that the mistake names counts. */
-    static Optional<String> firstFailureWith(Mistake mistake) throws IOException, InterruptedException {
+    static Optional<String> firstFailureWith(Mistake mistake) throws IOException {
         Path folder = Scratch.folder();
         compile(mistake, folder);
-        Process simulation = new ProcessBuilder(
-                        Tools.java().toString(),
+        Command.Result simulation = Command.of(
+                        Tools.java(),
                         "-XX:+UseSerialGC",
                         "-cp",
                         folder + File.pathSeparator + CLASS_PATH,
                         Simulate.class.getName(),
                         "--only=" + mistake.breaks())
-                .redirectErrorStream(true)
-                .start();
-        String output = new String(simulation.getInputStream().readAllBytes(), StandardCharsets.UTF_8);
-        return switch (simulation.waitFor()) {
+                .in(Path.of("."))
+                .start()
+                .awaitExit(Duration.ofHours(1));
+        return switch (simulation.status()) {
             case 0 -> Optional.empty();
             case Simulate.VIOLATED ->
-                output.lines().filter(line -> line.startsWith("Seed ")).findFirst();
-            default -> throw new IllegalStateException("The simulation could not run:\n" + output);
+                simulation
+                        .out()
+                        .lines()
+                        .filter(line -> line.startsWith("Seed "))
+                        .findFirst();
+            default -> throw new IllegalStateException("The simulation did not finish: " + simulation);
         };
     }
 

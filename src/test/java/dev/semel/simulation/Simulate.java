@@ -9,11 +9,17 @@ import java.util.concurrent.Callable;
 import java.util.concurrent.TimeUnit;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.Spec;
 
 @Command(name = "bin/prove simulate", description = "Runs seeded schedules until one breaks an invariant.")
 public final class Simulate implements Callable<Integer> {
     static final int VIOLATED = 3;
+
+    @Spec
+    private CommandSpec command;
 
     @Option(names = "--schedules", description = "How many to run (${DEFAULT-VALUE}).")
     private long schedules = 1_000_000;
@@ -37,7 +43,12 @@ public final class Simulate implements Callable<Integer> {
     @Override
     public Integer call() {
         if (replay != null) {
-            return Schedule.run(replay, new Story(System.out::println)).isEmpty() ? 0 : VIOLATED;
+            Map<Invariant, String> broken = Schedule.run(replay, new Story(System.out::println));
+            System.out.printf("Seed %d breaks %s.%n", replay, broken.isEmpty() ? "no invariant" : broken.keySet());
+            return broken.isEmpty() ? 0 : VIOLATED;
+        }
+        if (schedules < 1) {
+            throw new ParameterException(command.commandLine(), "It takes at least one schedule.");
         }
         long began = System.nanoTime();
         Story story = new Story(null);
@@ -55,7 +66,7 @@ public final class Simulate implements Callable<Integer> {
 
     /** With a null {@code only}, any invariant counts. */
     static Optional<String> firstFailure(long firstSeed, long schedules, Invariant only, Story story) {
-        for (long seed = firstSeed; seed < firstSeed + schedules; seed++) {
+        for (long seed = firstSeed; seed - firstSeed < schedules; seed++) {
             for (Map.Entry<Invariant, String> broken : Schedule.run(seed, story).entrySet()) {
                 if (only == null || only == broken.getKey()) {
                     return Optional.of("Seed %d breaks %s: %s.%nTo watch it: bin/prove simulate --replay %1$d"
