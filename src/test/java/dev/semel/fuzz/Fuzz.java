@@ -59,7 +59,7 @@ public final class Fuzz implements Callable<Integer> {
             if (result.inputs() > 0) {
                 System.out.printf(Locale.ROOT, "%-13s %,11d inputs, no finding%n", parser, result.inputs());
             } else {
-                System.out.printf("%-13s FAILED: see %s%n", parser, folder.resolve("log"));
+                System.out.printf("%-13s FAILED, or was stopped: see %s%n", parser, folder.resolve("log"));
                 status = 1;
             }
         }
