@@ -73,6 +73,8 @@ final class RequestDecoder extends HttpRequestDecoder {
         long held = 2L * headBytes + (long) FIELD_OVERHEAD * fields + (inHead ? input.readableBytes() : 0);
         if (!headShare.growTo(held - FREE_HEAD, 0)) {
             refused = true;
+            // Netty takes a message for which nothing was read as a fault, which would close the connection.
+            input.skipBytes(input.readableBytes());
             HttpMessage refusal = createInvalidMessage();
             refusal.setDecoderResult(DecoderResult.failure(new NoRoom()));
             output.forEach(ReferenceCountUtil::release);
