@@ -14,10 +14,15 @@
 -- there are few of both.
 local call, byte, sub = redis.call, string.byte, string.sub
 
--- The functions that a new write never needs.
+local helpers
+
+-- The functions that a new write never needs, made at their first use.
 ---@return table
-local function makeHelpers()
-  local helpers = {}
+local function getHelpers()
+  if helpers then
+    return helpers
+  end
+  helpers = {}
 
   ---@param text string
   ---@param at integer
@@ -88,14 +93,13 @@ end
 ---@param at integer where the change begins among them
 ---@param kind integer
 ---@param parts integer
----@param helpers table?
 ---@return integer|table, boolean?
-local function apply(arguments, at, kind, parts, helpers)
+local function apply(arguments, at, kind, parts)
   local RESERVE, SUCCEED, RECOUNT = 0, 2, 3
   local shape, key, record = arguments[at], arguments[at + 1], arguments[at + 2]
   local expiry = parts > 1 and arguments[at + 3] or ''
   if kind == RECOUNT then
-    return helpers.recount(shape, key)
+    return getHelpers().recount(shape, key)
   elseif kind == RESERVE then
     local standing
     if expiry == '' then
@@ -104,7 +108,7 @@ local function apply(arguments, at, kind, parts, helpers)
       standing = call('SET', key, record, 'NX', 'GET', 'PXAT', expiry)
     end
     if standing then
-      return (helpers or makeHelpers()).inTheWay(key, standing, record, true)
+      return getHelpers().inTheWay(key, standing, record, true)
     end
   else
     if #shape > 16 and kind ~= SUCCEED and call('EXISTS', key .. sub(shape, 17)) == 1 then
@@ -114,13 +118,13 @@ local function apply(arguments, at, kind, parts, helpers)
     if head ~= sub(shape, 5, 16) then
       if #head < 12 or sub(head, 1, 8) ~= sub(shape, 5, 12) then
         local standing = call('GET', key)
-        return standing and (helpers or makeHelpers()).inTheWay(key, standing, record, false) or {}
+        return standing and getHelpers().inTheWay(key, standing, record, false) or {}
       elseif kind ~= SUCCEED then
         record = sub(record, 1, 10) .. sub(head, 9) .. sub(record, 15)
       end
     end
     if kind == SUCCEED then
-      (helpers or makeHelpers()).archive(key, sub(shape, 17), head, record)
+      getHelpers().archive(key, sub(shape, 17), head, record)
     elseif parts < 3 then
       call('DEL', key .. ':content')
     end
@@ -135,13 +139,12 @@ local function apply(arguments, at, kind, parts, helpers)
   elseif parts > 2 then
     call('SET', key .. ':content', arguments[at + 4], 'PXAT', arguments[at + 5])
   end
-  local first, second, third, fourth = byte(record, 11, 14)
-  return ((first * 256 + second) * 256 + third) * 256 + fourth, true
+  return struct.unpack('>I4', record, 11), true
 end
 
-local RESERVE, RECOUNT, LARGE_REPLY = 0, 3, 0x100000
+local RESERVE, LARGE_REPLY = 0, 0x100000
 local arguments = ARGV
-local helpers, intact
+local intact
 -- The index is changed once for the whole batch, which costs far less than once for each record. The tables start at
 -- the size that one change needs.
 local going, coming, goingCount, comingCount = {0}, {0, 0, 0, 0, 0, 0}, 0, 0
@@ -151,15 +154,13 @@ while at <= last do
   local ran, outcome, applied
   if kind == RESERVE and intact == nil then
     intact = redis.pcall('GET', KEYS[1]) == arguments[1]
-  elseif kind == RECOUNT then
-    helpers = helpers or makeHelpers()
   end
   if replyBytes > LARGE_REPLY then
     outcome = -2
   elseif kind == RESERVE and not intact then
     outcome = -1
   else
-    ran, outcome, applied = pcall(apply, arguments, at, kind, parts, helpers)
+    ran, outcome, applied = pcall(apply, arguments, at, kind, parts)
     if not ran then
       outcome = 'user_script: ' .. tostring(outcome.err or outcome)
     elseif not applied and type(outcome) == 'table' then

@@ -6,20 +6,16 @@ import java.util.random.RandomGenerator;
 
 /** Secure random numbers for one thread. They are drawn many at a time, because a draw costs more than its bytes do. */
 final class BatchedRandom implements RandomGenerator {
-    private static final int BATCH = 128;
+    private static final int BATCH_BYTES = 128 * Long.BYTES;
 
     private final SecureRandom source = new SecureRandom();
-    private final long[] drawn = new long[BATCH];
-    private int left;
+    private final ByteBuffer drawn = ByteBuffer.allocate(BATCH_BYTES).position(BATCH_BYTES);
 
     @Override
     public long nextLong() {
-        if (left == 0) {
-            byte[] bytes = new byte[BATCH * Long.BYTES];
-            source.nextBytes(bytes);
-            ByteBuffer.wrap(bytes).asLongBuffer().get(drawn);
-            left = BATCH;
+        if (!drawn.hasRemaining()) {
+            source.nextBytes(drawn.clear().array());
         }
-        return drawn[--left];
+        return drawn.getLong();
     }
 }

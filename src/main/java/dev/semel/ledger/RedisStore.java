@@ -17,7 +17,6 @@ import java.util.stream.Collectors;
 /** The store in Redis. Its scripts are in the resources, under semel/ledger. */
 final class RedisStore implements Store {
     private static final long SWEEP_PERIOD_MILLIS = 1000;
-    private static final int NOTES_A_SCRIPT = 128;
     private static final int TIMEOUTS_AT_START = 4;
     private static final long PAUSE_AT_START_MILLIS = 50;
 
@@ -176,17 +175,15 @@ final class RedisStore implements Store {
         notes.stream()
                 .collect(Collectors.groupingBy(one -> keys.group(one.id())))
                 .forEach((group, all) -> {
-                    for (int from = 0; from < all.size(); from += NOTES_A_SCRIPT) {
-                        List<byte[]> arguments = arguments(Repeats.KEPT_BYTES, group);
-                        for (Note one : all.subList(from, Math.min(all.size(), from + NOTES_A_SCRIPT))) {
-                            Entry suppressed = one.suppressed();
-                            arguments.add(keys.repeats(one.id()));
-                            arguments.add(one.events());
-                            arguments.add(suppressed == null ? new byte[0] : suppressed.bytes());
-                            arguments.add(RedisScript.text(one.expiresAt()));
-                        }
-                        replies.add(run(note, group, arguments));
+                    List<byte[]> arguments = arguments(Repeats.KEPT_BYTES, group);
+                    for (Note one : all) {
+                        Entry suppressed = one.suppressed();
+                        arguments.add(keys.repeats(one.id()));
+                        arguments.add(one.events());
+                        arguments.add(suppressed == null ? new byte[0] : suppressed.bytes());
+                        arguments.add(RedisScript.text(one.expiresAt()));
                     }
+                    replies.add(run(note, group, arguments));
                 });
         return Future.join(replies).mapEmpty();
     }

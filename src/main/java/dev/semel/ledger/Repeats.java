@@ -69,7 +69,7 @@ final class Repeats {
             repeats.suppressedAt = now;
         }
         if (pending.size() == MOST_OPERATIONS) {
-            writeOldest(BATCH);
+            writeBatch();
         }
     }
 
@@ -79,13 +79,15 @@ final class Repeats {
 
     /** Ends when what was noted so far is written or lost, and never fails. */
     Future<Void> flush() {
-        writeOldest(pending.size());
+        while (!pending.isEmpty()) {
+            writeBatch();
+        }
         return written;
     }
 
     private void trickle() {
         int waiting = pending.size();
-        writeOldest(BATCH);
+        writeBatch();
         trickling = !pending.isEmpty();
         if (trickling) {
             // In a storm of retries a longer round lets one write carry many repeats.
@@ -94,10 +96,10 @@ final class Repeats {
         }
     }
 
-    private void writeOldest(int most) {
+    private void writeBatch() {
         List<Store.Note> notes = new ArrayList<>();
         Iterator<Map.Entry<OperationId, Pending>> oldest = pending.entrySet().iterator();
-        while (notes.size() < most && oldest.hasNext()) {
+        while (notes.size() < BATCH && oldest.hasNext()) {
             Map.Entry<OperationId, Pending> next = oldest.next();
             notes.add(encode(next.getKey(), next.getValue()));
             oldest.remove();

@@ -7,7 +7,7 @@ import org.junit.jupiter.api.Test;
 
 class BatchedRandomTest {
     @Test
-    void noNumberComesTwiceAcrossBatchesOrProcesses() {
+    void noNumberComesTwiceAcrossBatchesOrGenerators() {
         LongStream both = LongStream.concat(new BatchedRandom().longs(1_000), new BatchedRandom().longs(1_000));
 
         assertThat(both.distinct().count()).isEqualTo(2_000);
