@@ -19,10 +19,13 @@ import org.jspecify.annotations.Nullable;
 /** Reads a request's head, and chooses what becomes of it. */
 final class Dispatcher {
     private static final byte[] NO_BODY = new byte[0];
+    private static final int LONGEST_KEPT_URL = 256;
 
     private final Proxy proxy;
     private final Site site;
     private final @Nullable Origin tunnel;
+    private String lastUrl = "";
+    private @Nullable Target lastTarget;
 
     Dispatcher(Proxy proxy, @Nullable Origin tunnel) {
         this.proxy = proxy;
@@ -74,7 +77,7 @@ final class Dispatcher {
     }
 
     private Call call(HttpRequest request) throws Malformed {
-        Target target = Target.parse(request.uri(), tunnel);
+        Target target = target(request.uri());
         Headers headers = Wire.endToEnd(request.headers());
         String authority = target.authority();
         if (authority != null && !authority.equals(headers.first("Host"))) {
@@ -82,6 +85,19 @@ final class Dispatcher {
         }
         Origin origin = target.origin();
         return new Call(request.method().name(), origin.tls(), origin.destination(), target.path(), headers, NO_BODY);
+    }
+
+    /** A connection tends to ask for the same URL again. */
+    private Target target(String url) throws Malformed {
+        if (lastTarget != null && url.equals(lastUrl)) {
+            return lastTarget;
+        }
+        Target target = Target.parse(url, tunnel);
+        if (url.length() <= LONGEST_KEPT_URL) {
+            lastUrl = url;
+            lastTarget = target;
+        }
+        return target;
     }
 
     /** Two parsers that disagree about where a request ends would let a write past unseen. */

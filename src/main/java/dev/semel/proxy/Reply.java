@@ -108,7 +108,7 @@ final class Reply implements Outlet {
     }
 
     private static StringBuilder line(int status, String phrase) {
-        return new StringBuilder(512)
+        return new StringBuilder(Wire.USUAL_HEAD)
                 .append("HTTP/1.1 ")
                 .append(status)
                 .append(' ')

@@ -2,6 +2,7 @@ package dev.semel.proxy;
 
 import dev.semel.operation.Limits;
 import dev.semel.upstream.Budget;
+import dev.semel.upstream.FieldNames;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
 import io.netty.channel.Channel;
@@ -11,6 +12,7 @@ import io.netty.handler.codec.http.HttpDecoderConfig;
 import io.netty.handler.codec.http.HttpMessage;
 import io.netty.handler.codec.http.HttpRequestDecoder;
 import io.netty.handler.codec.http.LastHttpContent;
+import io.netty.util.AsciiString;
 import io.netty.util.ReferenceCountUtil;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -88,6 +90,11 @@ final class RequestDecoder extends HttpRequestDecoder {
         HttpMessage message = super.createMessage(initialLine);
         unfinished = message;
         return message;
+    }
+
+    @Override
+    protected AsciiString splitHeaderName(byte[] line, int start, int length) {
+        return FieldNames.of(line, start, length);
     }
 
     /** Whether a head has begun to arrive, and is not whole yet. */

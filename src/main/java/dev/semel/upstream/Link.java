@@ -18,6 +18,7 @@ import io.netty.handler.codec.http.HttpResponseDecoder;
 import io.netty.handler.codec.http.HttpResponseStatus;
 import io.netty.handler.codec.http.HttpUtil;
 import io.netty.handler.codec.http.LastHttpContent;
+import io.netty.util.AsciiString;
 import io.netty.util.ReferenceCountUtil;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -80,7 +81,7 @@ public final class Link extends ChannelInboundHandlerAdapter {
         if (proxyAuthorization != null) {
             headers = headers.plus("Proxy-Authorization", proxyAuthorization);
         }
-        StringBuilder line = new StringBuilder(512)
+        StringBuilder line = new StringBuilder(Wire.USUAL_HEAD)
                 .append(call.method())
                 .append(' ')
                 .append(targetPrefix)
@@ -211,6 +212,11 @@ public final class Link extends ChannelInboundHandlerAdapter {
         protected void decodeLast(ChannelHandlerContext context, ByteBuf input, List<Object> output) throws Exception {
             keepAlive = false;
             super.decodeLast(context, input, output);
+        }
+
+        @Override
+        protected AsciiString splitHeaderName(byte[] line, int start, int length) {
+            return FieldNames.of(line, start, length);
         }
 
         boolean hasLeftovers() {

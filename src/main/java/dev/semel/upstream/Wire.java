@@ -16,6 +16,8 @@ public final class Wire {
     /** In place of a length: the body follows in chunks. */
     public static final long CHUNKED = -2;
 
+    public static final int USUAL_HEAD = 384;
+
     private static final String[] HOP_BY_HOP = {
         "Connection",
         "Proxy-Connection",
