@@ -8,17 +8,29 @@ import org.jspecify.annotations.Nullable;
 
 /** HTTP header fields in their original order and letter case. Immutable; look-ups ignore case. */
 public final class Headers {
-    public static final Headers NONE = new Headers(new String[0]);
+    public static final Headers NONE = of();
 
     private final String[] namesAndValues;
 
-    private Headers(String[] namesAndValues) {
+    /** A bit for each length that a name here may have. Most names that are asked for are absent, and this shows it. */
+    private final long lengths;
+
+    private Headers(String[] namesAndValues, long lengths) {
         this.namesAndValues = namesAndValues;
+        this.lengths = lengths;
     }
 
     /** Takes over an array of alternating names and values. */
     public static Headers of(String... namesAndValues) {
-        return new Headers(namesAndValues);
+        long lengths = 0;
+        for (int i = 0; i < namesAndValues.length; i += 2) {
+            lengths |= lengthBit(namesAndValues[i]);
+        }
+        return new Headers(namesAndValues, lengths);
+    }
+
+    private static long lengthBit(String name) {
+        return 1L << name.length();
     }
 
     public int size() {
@@ -33,26 +45,25 @@ public final class Headers {
         return namesAndValues[2 * index + 1];
     }
 
-    private boolean isNamed(int index, String name) {
-        String own = namesAndValues[2 * index];
-        return own.length() == name.length() && (own.equals(name) || own.equalsIgnoreCase(name));
+    private int indexOf(String name, int from) {
+        for (int i = (lengths & lengthBit(name)) == 0 ? size() : from; i < size(); i++) {
+            String own = name(i);
+            if (own.length() == name.length() && (own.equals(name) || own.equalsIgnoreCase(name))) {
+                return i;
+            }
+        }
+        return -1;
     }
 
     public @Nullable String first(String name) {
-        for (int i = 0; i < size(); i++) {
-            if (isNamed(i, name)) {
-                return value(i);
-            }
-        }
-        return null;
+        int index = indexOf(name, 0);
+        return index < 0 ? null : value(index);
     }
 
     public List<String> all(String name) {
         List<String> values = new ArrayList<>();
-        for (int i = 0; i < size(); i++) {
-            if (isNamed(i, name)) {
-                values.add(value(i));
-            }
+        for (int i = indexOf(name, 0); i >= 0; i = indexOf(name, i + 1)) {
+            values.add(value(i));
         }
         return values;
     }
@@ -63,7 +74,7 @@ public final class Headers {
         System.arraycopy(namesAndValues, 0, longer, 0, namesAndValues.length);
         longer[longer.length - 2] = name;
         longer[longer.length - 1] = value;
-        return new Headers(longer);
+        return new Headers(longer, lengths | lengthBit(name));
     }
 
     /** These fields with {@code value} as the only one of that name. */
@@ -84,7 +95,7 @@ public final class Headers {
                 kept[length++] = value(i);
             }
         }
-        return length == kept.length ? this : new Headers(Arrays.copyOf(kept, length));
+        return length == kept.length ? this : new Headers(Arrays.copyOf(kept, length), lengths);
     }
 
     @Override
@@ -105,6 +116,6 @@ public final class Headers {
 
     /** Whether a header is Semel's own, which passes neither to a target nor from one. */
     public static boolean isSemels(String name) {
-        return name.regionMatches(true, 0, "Semel-", 0, 6);
+        return name.length() > 5 && name.charAt(5) == '-' && name.regionMatches(true, 0, "Semel", 0, 5);
     }
 }

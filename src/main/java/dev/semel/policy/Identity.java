@@ -12,6 +12,7 @@ import dev.semel.request.RequestFault;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -198,16 +199,11 @@ final class Identity {
     }
 
     private static @Nullable String only(Headers headers, String name) {
-        String value = null;
-        for (int i = 0; i < headers.size(); i++) {
-            if (headers.name(i).equalsIgnoreCase(name)) {
-                if (value != null && !value.equals(headers.value(i))) {
-                    throw new RequestFault(Reason.KEY_INVALID, "The request has two different " + name + " headers.");
-                }
-                value = headers.value(i);
-            }
+        List<String> values = headers.all(name);
+        if (values.size() > 1 && Set.copyOf(values).size() > 1) {
+            throw new RequestFault(Reason.KEY_INVALID, "The request has two different " + name + " headers.");
         }
-        return value;
+        return values.isEmpty() ? null : values.get(0);
     }
 
     static String checked(String key, String what, Limits limits) {
