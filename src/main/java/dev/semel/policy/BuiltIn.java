@@ -44,8 +44,10 @@ final class BuiltIn {
     /** A business API may well have these too, and no exporter of telemetry sends a key. */
     private static final List<String> COMMON_PATHS = List.of("/v1/traces", "/v1/metrics", "/v1/logs");
 
-    private static final List<Glob> HOST_GLOBS = HOSTS.stream().map(Glob::host).toList();
-    private static final List<Glob> PATH_GLOBS = PATHS.stream().map(Glob::path).toList();
+    private static final Globs HOST_GLOBS =
+            new Globs(HOSTS.stream().map(Glob::host).toList());
+    private static final Globs PATH_GLOBS =
+            new Globs(PATHS.stream().map(Glob::path).toList());
 
     private static final List<String> WHOLE_PATHS = Stream.concat(
                     PATHS.stream().map(path -> path.replace("/**", "")),
@@ -55,7 +57,7 @@ final class BuiltIn {
     private BuiltIn() {}
 
     static boolean passesHost(Destination destination) {
-        return anyFits(HOST_GLOBS, destination.host());
+        return HOST_GLOBS.anyFits(destination.host());
     }
 
     static boolean passesHead(Call head, String path) {
@@ -64,7 +66,7 @@ final class BuiltIn {
         }
         // Many messaging APIs have a /v1/messages too.
         return head.method().equals("POST")
-                && (anyFits(PATH_GLOBS, path)
+                && (PATH_GLOBS.anyFits(path)
                         || (path.endsWith("/v1/messages") && head.headers().first("anthropic-version") != null));
     }
 
@@ -75,14 +77,5 @@ final class BuiltIn {
 
     static boolean passesBody(Request request) {
         return (request.path().endsWith("/token") && request.body().has("grant_type")) || GraphQl.isQuery(request);
-    }
-
-    private static boolean anyFits(List<Glob> globs, String text) {
-        for (Glob glob : globs) {
-            if (glob.fits(text)) {
-                return true;
-            }
-        }
-        return false;
     }
 }

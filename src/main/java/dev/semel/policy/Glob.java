@@ -95,6 +95,10 @@ final class Glob {
         return parts.stream().map(Part::capture).filter(Objects::nonNull).toList();
     }
 
+    String ending() {
+        return ending;
+    }
+
     boolean fits(String text) {
         return literal ? text.equals(ending) : text.endsWith(ending) && align(split(text)) != null;
     }
