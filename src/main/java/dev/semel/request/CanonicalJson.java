@@ -16,12 +16,16 @@ final class CanonicalJson {
     private static final int LARGEST_PLAIN_OBJECT = 256;
     private static final int LONGEST_PLAIN_RUN = 8192;
     private static final int LONGEST_EXPONENT = 15;
+    private static final int FEW_MEMBERS = 8;
 
     /** UTF-8 never holds this byte. */
     private static final byte END = (byte) 0xff;
 
     private static final byte[] JSON_RPC = "jsonrpc".getBytes(StandardCharsets.US_ASCII);
     private static final byte[] GRAPHQL = "query".getBytes(StandardCharsets.US_ASCII);
+
+    /** Finding a provider takes as long as hashing a usual body. */
+    private static final ThreadLocal<MessageDigest> DIGESTS = ThreadLocal.withInitial(Hash::sha256);
 
     private final JsonCursor json;
     private final int depthLimit;
@@ -40,10 +44,11 @@ final class CanonicalJson {
     /**
      * The result of a pass.
      *
+     * @param length how many of the bytes it fills
      * @param namesSecret whether any member's name suggests a secret
      * @param namesProtocol whether it may be a JSON-RPC or GraphQL message
      */
-    record Result(byte[] bytes, boolean namesSecret, boolean namesProtocol) {}
+    record Result(byte[] bytes, int length, boolean namesSecret, boolean namesProtocol) {}
 
     private CanonicalJson(byte[] text, int depthLimit) {
         this.json = new JsonCursor(text);
@@ -55,7 +60,7 @@ final class CanonicalJson {
         CanonicalJson pass = new CanonicalJson(text, depthLimit);
         pass.value(1);
         Unparsable.unless(pass.json.peek() < 0);
-        return new Result(Arrays.copyOf(pass.out, pass.length), pass.namesSecret, pass.namesProtocol);
+        return new Result(pass.out, pass.length, pass.namesSecret, pass.namesProtocol);
     }
 
     private void value(int depth) {
@@ -156,12 +161,10 @@ final class CanonicalJson {
 
     private void sortMembers(int start, int firstMember) {
         int[] order = new int[memberCount - firstMember];
-        int[] spare = new int[order.length];
         for (int i = 0; i < order.length; i++) {
             order[i] = firstMember + i;
-            spare[i] = order[i];
         }
-        mergeSort(spare, order, 0, order.length);
+        sort(order.length <= FEW_MEMBERS ? order : order.clone(), order, 0, order.length);
         boolean plain = length - start <= LARGEST_PLAIN_OBJECT;
         if (plain) {
             System.arraycopy(out, start, unsorted, 0, length - start);
@@ -182,18 +185,30 @@ final class CanonicalJson {
     }
 
     /** The JDK sorts with a comparator only what is boxed, which would take ten times the memory. */
-    private void mergeSort(int[] spare, int[] sorted, int from, int to) {
-        if (to - from < 2) {
+    private void sort(int[] spare, int[] sorted, int from, int to) {
+        if (to - from <= FEW_MEMBERS) {
+            sortFew(sorted, from, to);
             return;
         }
         int middle = (from + to) >>> 1;
-        mergeSort(sorted, spare, from, middle);
-        mergeSort(sorted, spare, middle, to);
+        sort(sorted, spare, from, middle);
+        sort(sorted, spare, middle, to);
         int left = from;
         int right = middle;
         for (int i = from; i < to; i++) {
             boolean leftFirst = right == to || (left < middle && precedes(spare[left], spare[right]));
             sorted[i] = leftFirst ? spare[left++] : spare[right++];
+        }
+    }
+
+    private void sortFew(int[] order, int from, int to) {
+        for (int next = from + 1; next < to; next++) {
+            int member = order[next];
+            int place = next;
+            for (; place > from && precedes(member, order[place - 1]); place--) {
+                order[place] = order[place - 1];
+            }
+            order[place] = member;
         }
     }
 
@@ -211,7 +226,8 @@ final class CanonicalJson {
 
     private MessageDigest digest() {
         if (digest == null) {
-            digest = Hash.sha256();
+            digest = DIGESTS.get();
+            digest.reset();
         }
         return digest;
     }

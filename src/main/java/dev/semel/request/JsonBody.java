@@ -20,7 +20,7 @@ final class JsonBody implements Body {
 
     @Override
     public void addTo(Hash hash) {
-        hash.add('j').add(canonical.bytes(), 0, canonical.bytes().length);
+        hash.add('j').add(canonical.bytes(), 0, canonical.length());
     }
 
     @Override
