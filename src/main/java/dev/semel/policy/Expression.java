@@ -3,6 +3,7 @@ package dev.semel.policy;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.NullNode;
 import com.fasterxml.jackson.databind.node.TextNode;
+import dev.semel.operation.OperationId;
 import dev.semel.request.Json;
 import dev.semel.request.RequestFault;
 import java.util.ArrayList;
@@ -40,8 +41,8 @@ final class Expression {
     private final String label;
     private final JsonQuery query;
 
-    /** What {@code $request} and {@code $reference} stand for. The request is only read if it is asked for. */
-    record Bindings(Supplier<JsonNode> request, @Nullable String reference) {}
+    /** What {@code $request} and {@code $reference} stand for. Neither is made unless an expression runs. */
+    record Bindings(Supplier<JsonNode> request, @Nullable OperationId id) {}
 
     private Expression(Setting setting, String program) {
         text = setting.text();
@@ -102,7 +103,9 @@ final class Expression {
         scope.setValue("request", bindings.request());
         scope.setValue(
                 "reference",
-                bindings.reference() == null ? NullNode.getInstance() : TextNode.valueOf(bindings.reference()));
+                bindings.id() == null
+                        ? NullNode.getInstance()
+                        : TextNode.valueOf(bindings.id().reference()));
         List<JsonNode> values = new ArrayList<>();
         try {
             query.apply(scope, input, value -> {

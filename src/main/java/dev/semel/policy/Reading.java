@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.semel.operation.Call;
 import dev.semel.operation.Limits;
+import dev.semel.operation.OperationId;
 import dev.semel.request.Credentials;
 import dev.semel.request.Parameters;
 import dev.semel.request.Percent;
@@ -65,8 +66,8 @@ final class Reading {
         return () -> new Reading(route, match, Request.read(call, path, limits), limits);
     }
 
-    Expression.Bindings bindings(@Nullable String reference) {
-        return new Expression.Bindings(this::document, reference);
+    Expression.Bindings bindings(@Nullable OperationId id) {
+        return new Expression.Bindings(this::document, id);
     }
 
     boolean meetsConditions() {
@@ -197,12 +198,12 @@ final class Reading {
 
     /** What an expression gives for the record. It sees the masked document, so it cannot copy a secret out. */
     @Nullable
-    String shown(Expression expression, @Nullable String reference) {
+    String shown(Expression expression, @Nullable OperationId id) {
         try {
-            return expression.text(masked(), new Expression.Bindings(this::masked, reference));
+            return expression.text(masked(), new Expression.Bindings(this::masked, id));
         } catch (RequestFault e) {
             // If it fails on the real values too, the fault is the request's.
-            expression.values(document(), bindings(reference));
+            expression.values(document(), bindings(id));
             return Secrets.MASK;
         }
     }

@@ -67,8 +67,7 @@ final class RouteLookUp implements LookUp {
         try {
             ObjectNode request = request(operation, original).deepCopy();
             credentials.values().forEach((place, value) -> Places.set(request, place, value));
-            Expression.Bindings bindings =
-                    new Expression.Bindings(() -> request, operation.id().reference());
+            Expression.Bindings bindings = new Expression.Bindings(() -> request, operation.id());
             Subject subject = operation.subject();
             String target = withQueryCredentials(target(search.url().value(request, bindings), subject), credentials);
             JsonNode content = search.body() == null ? null : search.body().value(request, bindings);
@@ -165,8 +164,7 @@ final class RouteLookUp implements LookUp {
         }
         try {
             ObjectNode request = request(operation, original);
-            Expression.Bindings bindings =
-                    new Expression.Bindings(() -> request, operation.id().reference());
+            Expression.Bindings bindings = new Expression.Bindings(() -> request, operation.id());
             JsonNode document = Answers.document(answer, body, limits);
             List<JsonNode> found = succeeded ? objects(search.found().values(document, bindings)) : List.of();
             if (!found.isEmpty()) {

@@ -96,7 +96,7 @@ final class RoutedWrite implements Write {
     }
 
     private static @Nullable String note(Reading read, @Nullable Expression expression, @Nullable OperationId id) {
-        String text = expression == null ? null : read.shown(expression, id == null ? null : id.reference());
+        String text = expression == null ? null : read.shown(expression, id);
         return text == null ? null : Text.shortened(text, LONGEST_NOTE);
     }
 
@@ -178,8 +178,7 @@ final class RoutedWrite implements Write {
     }
 
     private static JsonNode stamped(Expression stamp, Reading read, Operation reserved) {
-        JsonNode stamped =
-                stamp.value(read.document(), read.bindings(reserved.id().reference()));
+        JsonNode stamped = stamp.value(read.document(), read.bindings(reserved.id()));
         boolean isUpdate = Stream.of("method", "host", "path", "captures")
                 .allMatch(name -> stamped.path(name).equals(read.document().get(name)));
         if (!isUpdate || !stamped.path("headers").isObject()) {
@@ -190,8 +189,7 @@ final class RoutedWrite implements Write {
 
     @Override
     public Outcome judge(Answer answer, boolean whole, Operation reserved, long now) {
-        Expression.Bindings bindings =
-                new Expression.Bindings(this::document, reserved.id().reference());
+        Expression.Bindings bindings = new Expression.Bindings(this::document, reserved.id());
         return route.outcomes.judge(new Outcomes.Case(answer, whole, mcp, bindings, limits), now);
     }
 
