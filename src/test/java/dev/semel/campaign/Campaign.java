@@ -38,9 +38,10 @@ public final class Campaign implements Callable<Integer> {
         if (intents < INTENTS_PER_BLOW || sidecars < 1) {
             throw new ParameterException(command.commandLine(), "It takes at least 1000 intents and one sidecar.");
         }
-        System.out.printf(
-                Locale.ROOT, "%,d intents, %d %s sidecars%n", intents, sidecars, Semel.isNative() ? "native" : "JVM");
+        String build = Semel.isNative() ? "native" : "JVM";
+        System.out.printf(Locale.ROOT, "Sending %,d intents through %d %s sidecars.%n", intents, sidecars, build);
         Trial with = Trial.withSemel(intents, intents / INTENTS_PER_BLOW, sidecars);
+        System.out.println("Sending them again without Semel.");
         Trial without = Trial.withoutSemel(intents, intents / INTENTS_PER_BLOW);
         System.out.printf("%-40s %12s %14s%n", "", "With Semel", "Without Semel");
         row("Objects at the target", with, without, trial -> trial.tally().objects());

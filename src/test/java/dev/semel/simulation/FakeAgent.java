@@ -77,7 +77,7 @@ final class FakeAgent {
             memo = world.random.nextInt(2);
         }
         FakeProcess sidecar = requests == 1 && answeredLookAlike != null ? answeredLookAlike : world.anySidecar();
-        world.story.tell(() -> intent + " asks " + sidecar + " for " + amount + "/" + memo);
+        world.story.tell(() -> intent + " asks " + sidecar + " for amount/memo " + amount + "/" + memo);
         long askedAt = world.clock.now();
         FakeCaller caller = new FakeCaller(sidecar, verdict -> heard(verdict, sidecar, askedAt));
         long wait = world.weather.isCalm() || world.random.nextInt(4) > 0 ? 0 : 1_500;
@@ -97,8 +97,9 @@ final class FakeAgent {
     private void heard(Verdict verdict, FakeProcess sidecar, long askedAt) {
         asking = false;
         String resultId = resultIn(verdict);
-        world.story.tell(
-                () -> intent + (verdict == null ? " hangs up" : " is told " + verdict.reason() + " " + resultId));
+        world.story.tell(() -> verdict == null
+                ? intent + " hangs up"
+                : intent + " is told " + verdict.reason() + (resultId == null ? "" : " with " + resultId));
         if (verdict != null) {
             world.story.count(verdict.reason());
             if (awaited == null

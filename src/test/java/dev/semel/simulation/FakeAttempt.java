@@ -80,8 +80,8 @@ final class FakeAttempt {
             process.hear(0, () -> receiver.stream(answer));
         }
         process.hear(1 + world.weather.delay(Fault.ANSWER_LATE, LATEST_ANSWER), () -> {
-            world.story.tell(() ->
-                    process + " hears " + answer.status() + answer.headers().all("Order"));
+            String order = answer.headers().first("Order");
+            world.story.tell(() -> process + " hears " + answer.status() + (order == null ? "" : " with " + order));
             if (answer.status() == 201) {
                 process.learnt(call.headers().first("Reference"));
             }

@@ -51,8 +51,9 @@ final class Records {
         }
         Event latest = after.journal().get(after.journal().size() - 1);
         world.story.count(latest.kind());
-        world.story.tell(() -> "ledger holds " + after.id().reference() + " as " + after.state() + after.marks() + ", "
-                + after.revision().digest() + ", after " + latest.kind() + " " + latest.detail());
+        world.story.tell(() -> "ledger holds " + after.id().reference() + " as " + after.state()
+                + (after.marks().isEmpty() ? "" : " marked " + after.marks()) + " for amount/memo "
+                + after.revision().digest() + ", after " + (latest.kind() + " " + latest.detail()).strip());
         world.referee.stored(before, after);
         return new Written(true, after);
     }

@@ -43,6 +43,8 @@ public final class Simulate implements Callable<Integer> {
     @Override
     public Integer call() {
         if (replay != null) {
+            System.out.println(" Seconds  What happens. An order's memo is outside its fingerprint, and a fault"
+                    + " may strike later than it is drawn.");
             Map<Invariant, String> broken = Schedule.run(replay, new Story(System.out::println));
             System.out.printf("Seed %d breaks %s.%n", replay, broken.isEmpty() ? "no invariant" : broken.keySet());
             return broken.isEmpty() ? 0 : VIOLATED;
@@ -50,6 +52,7 @@ public final class Simulate implements Callable<Integer> {
         if (schedules < 1) {
             throw new ParameterException(command.commandLine(), "It takes at least one schedule.");
         }
+        System.out.printf(Locale.ROOT, "Running %,d schedules from seed %d.%n", schedules, firstSeed);
         long began = System.nanoTime();
         Story story = new Story(null);
         Optional<String> failure = firstFailure(firstSeed, schedules, only, story);
