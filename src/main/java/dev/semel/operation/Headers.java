@@ -46,7 +46,10 @@ public final class Headers {
     }
 
     private int indexOf(String name, int from) {
-        for (int i = (lengths & lengthBit(name)) == 0 ? size() : from; i < size(); i++) {
+        if ((lengths & lengthBit(name)) == 0) {
+            return -1;
+        }
+        for (int i = from; i < size(); i++) {
             String own = name(i);
             if (own.length() == name.length() && (own.equals(name) || own.equalsIgnoreCase(name))) {
                 return i;

@@ -41,7 +41,7 @@ final class Expression {
     private final String label;
     private final JsonQuery query;
 
-    /** What {@code $request} and {@code $reference} stand for. Neither is made unless an expression runs. */
+    /** What {@code $request} and {@code $reference} stand for. The request is only read if it is asked for. */
     record Bindings(Supplier<JsonNode> request, @Nullable OperationId id) {}
 
     private Expression(Setting setting, String program) {

@@ -24,9 +24,6 @@ final class CanonicalJson {
     private static final byte[] JSON_RPC = "jsonrpc".getBytes(StandardCharsets.US_ASCII);
     private static final byte[] GRAPHQL = "query".getBytes(StandardCharsets.US_ASCII);
 
-    /** Finding a provider takes as long as hashing a usual body. */
-    private static final ThreadLocal<MessageDigest> DIGESTS = ThreadLocal.withInitial(Hash::sha256);
-
     private final JsonCursor json;
     private final int depthLimit;
     private final byte[] unsorted = new byte[LARGEST_PLAIN_OBJECT];
@@ -164,7 +161,11 @@ final class CanonicalJson {
         for (int i = 0; i < order.length; i++) {
             order[i] = firstMember + i;
         }
-        sort(order.length <= FEW_MEMBERS ? order : order.clone(), order, 0, order.length);
+        if (order.length <= FEW_MEMBERS) {
+            insertionSort(order);
+        } else {
+            mergeSort(order.clone(), order, 0, order.length);
+        }
         boolean plain = length - start <= LARGEST_PLAIN_OBJECT;
         if (plain) {
             System.arraycopy(out, start, unsorted, 0, length - start);
@@ -185,14 +186,13 @@ final class CanonicalJson {
     }
 
     /** The JDK sorts with a comparator only what is boxed, which would take ten times the memory. */
-    private void sort(int[] spare, int[] sorted, int from, int to) {
-        if (to - from <= FEW_MEMBERS) {
-            sortFew(sorted, from, to);
+    private void mergeSort(int[] spare, int[] sorted, int from, int to) {
+        if (to - from < 2) {
             return;
         }
         int middle = (from + to) >>> 1;
-        sort(sorted, spare, from, middle);
-        sort(sorted, spare, middle, to);
+        mergeSort(sorted, spare, from, middle);
+        mergeSort(sorted, spare, middle, to);
         int left = from;
         int right = middle;
         for (int i = from; i < to; i++) {
@@ -201,11 +201,12 @@ final class CanonicalJson {
         }
     }
 
-    private void sortFew(int[] order, int from, int to) {
-        for (int next = from + 1; next < to; next++) {
+    /** Most objects are small, and this needs no second array. */
+    private void insertionSort(int[] order) {
+        for (int next = 1; next < order.length; next++) {
             int member = order[next];
             int place = next;
-            for (; place > from && precedes(member, order[place - 1]); place--) {
+            for (; place > 0 && precedes(member, order[place - 1]); place--) {
                 order[place] = order[place - 1];
             }
             order[place] = member;
@@ -226,8 +227,7 @@ final class CanonicalJson {
 
     private MessageDigest digest() {
         if (digest == null) {
-            digest = DIGESTS.get();
-            digest.reset();
+            digest = Hash.sha256();
         }
         return digest;
     }

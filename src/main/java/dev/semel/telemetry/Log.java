@@ -65,12 +65,6 @@ public final class Log implements AutoCloseable {
         return this;
     }
 
-    /** For one of Semel's own words, which needs no escaping. */
-    Log code(String name, String word) {
-        format.code(line, name, word);
-        return this;
-    }
-
     Log field(String name, long value) {
         format.field(line, name, value);
         return this;

@@ -35,14 +35,6 @@ public enum LogFormat {
         }
     }
 
-    void code(StringBuilder line, String name, String word) {
-        if (this == JSON) {
-            name(line, name).append('"').append(word).append('"');
-        } else {
-            name(line, name).append(word);
-        }
-    }
-
     void field(StringBuilder line, String name, long value) {
         name(line, name).append(value);
     }

@@ -102,7 +102,7 @@ public final class Reporter implements Telemetry {
             return;
         }
         log.begin("request")
-                .code("decision", reason.code())
+                .field("decision", reason.code())
                 .field("route", route)
                 .field("method", method);
         if (destination != null) {
@@ -112,8 +112,8 @@ public final class Reporter implements Telemetry {
             log.field("status", status);
         }
         if (operation != null) {
-            log.code("operation", operation.id().toString())
-                    .code("state", operation.state().code());
+            log.field("operation", operation.id().toString())
+                    .field("state", operation.state().code());
         }
         if (!detail.isEmpty()) {
             log.field("detail", detail);
