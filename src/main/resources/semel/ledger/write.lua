@@ -8,7 +8,7 @@
 --   entries  those that go, then those that come
 -- Each change gives the count of requests if it was applied, -1 if the epoch differs, {count, record, content} for
 -- what stood in its way, {} if nothing stands there, or the text of an error. Once the reply is large, the remaining
--- changes are not tried, and give -2.
+-- changes are not tried, and give -2. The reply lists these outcomes, but a lone one stands by itself.
 --
 -- Redis makes every function, and every variable that one captures, anew for each run. A lone write feels that, so
 -- there are few of both.
@@ -188,4 +188,4 @@ end
 if comingCount > 0 then
   call('ZADD', arguments[2], unpack(coming, 1, comingCount))
 end
-return outcomes
+return count == 1 and outcomes[1] or outcomes

@@ -4,17 +4,11 @@ import io.vertx.core.AsyncResult;
 import io.vertx.core.Future;
 import io.vertx.core.Promise;
 import io.vertx.core.Vertx;
-import io.vertx.redis.client.Command;
-import io.vertx.redis.client.RedisConnection;
-import io.vertx.redis.client.Request;
 import io.vertx.redis.client.Response;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/**
- * One run of a script, with its deadline and its retries. It goes as a batch even when alone: the library retries a
- * single command behind the caller's back, and only a batch keeps WAIT on the script's own connection.
- */
+/** One run of a script, with its deadline and its retries. */
 final class RedisCall {
     private static final long REDIRECT_PAUSE_MILLIS = 20;
     private static final int MOST_RECONNECTS = 1;
@@ -25,7 +19,6 @@ final class RedisCall {
     private final RedisScript script;
     private final List<byte[]> keys;
     private final List<byte[]> arguments;
-    private final int replicas;
     private final Promise<Reply> reply = Promise.promise();
     private RedisLink.@Nullable Session awaited;
     private RedisFault lastFault = RedisFault.STALLED;
@@ -49,15 +42,13 @@ final class RedisCall {
             RedisLink link,
             RedisScript script,
             List<byte[]> keys,
-            List<byte[]> arguments,
-            int replicas) {
+            List<byte[]> arguments) {
         this.vertx = vertx;
         this.settings = settings;
         this.link = link;
         this.script = script;
         this.keys = keys;
         this.arguments = arguments;
-        this.replicas = replicas;
     }
 
     Future<Reply> start(long began) {
@@ -79,44 +70,35 @@ final class RedisCall {
             fail(known);
         } else if (!ended) {
             RedisLink.Session session = link.session();
-            session.connection()
+            session.opened()
                     .onComplete(
-                            connection -> send(session, connection),
+                            opened -> send(session),
                             refused -> end(Future.failedFuture(
                                     new LedgerUnavailable(String.valueOf(refused.getMessage()), mayHaveRun))));
         }
     }
 
-    private void send(RedisLink.Session session, RedisConnection connection) {
+    private void send(RedisLink.Session session) {
         if (ended) {
             return;
         }
-        Request run = script.request(keys, arguments, withSource);
-        // A third of the timeout, because a write may first have to sit out the WAIT of the batch before it.
-        List<Request> batch = replicas == 0
-                ? List.of(run)
-                : List.of(
-                        run,
-                        Request.cmd(Command.WAIT)
-                                .arg(replicas)
-                                .arg(Math.max(1, settings.timeout().toMillis() / 3)));
         awaited = session;
-        connection.batch(batch).onComplete(replies -> {
+        session.line().run(script, withSource, keys, arguments).onComplete(ran -> {
             awaited = null;
-            if (replies.failed()) {
-                recover(session, connection, RedisFault.of(replies.cause()));
+            if (ran.failed()) {
+                recover(session, RedisFault.of(ran.cause()));
                 return;
             }
-            boolean replicated = replicas == 0 || replies.result().get(1).toInteger() >= replicas;
-            if (!replicated) {
+            RedisLine.Result result = ran.result();
+            if (!result.replicated()) {
                 // A master that was replaced has no replicas left.
                 link.retire(session);
             }
-            end(Future.succeededFuture(new Reply(replies.result().get(0), replicated, mayHaveRun)));
+            end(Future.succeededFuture(new Reply(result.value(), result.replicated(), mayHaveRun)));
         });
     }
 
-    private void recover(RedisLink.Session session, RedisConnection connection, RedisFault fault) {
+    private void recover(RedisLink.Session session, RedisFault fault) {
         lastFault = fault;
         mayHaveRun |= fault.mayHaveRun();
         if (fault == RedisFault.SCRIPT_MISSING && !withSource) {
@@ -125,8 +107,6 @@ final class RedisCall {
         } else if (fault == RedisFault.REDIRECTED && settings.mode() != RedisSettings.Mode.CLUSTER) {
             fail(RedisFault.A_CLUSTER);
         } else if (fault == RedisFault.REDIRECTED) {
-            // The library follows a redirection, and learns the new layout from it, only for a single command.
-            connection.send(Request.cmd(Command.EXISTS).arg(keys.get(0)));
             vertx.setTimer(REDIRECT_PAUSE_MILLIS, fired -> attempt());
         } else if (fault == RedisFault.READ_ONLY) {
             link.retire(session);

@@ -26,18 +26,20 @@ import java.util.List;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
-/** Makes the library's client from Semel's settings. */
+/** Makes lines to Redis from Semel's settings. */
 final class RedisClients {
     /** The most commands that may await their replies on one connection. */
     static final int MOST_COMMANDS = 4096;
 
     private final Vertx vertx;
+    private final RedisSettings settings;
     private final RedisOptions options;
     private final List<String> urls;
 
     /** Throws {@link LedgerUnavailable} for settings that cannot work. */
     RedisClients(Vertx vertx, RedisSettings settings) {
         this.vertx = vertx;
+        this.settings = settings;
         urls = new ArrayList<>();
         settings.urls().forEach(url -> urls.add(checked(url.strip(), settings.password())));
         boolean standalone = settings.mode() == RedisSettings.Mode.STANDALONE;
@@ -79,11 +81,16 @@ final class RedisClients {
                 .setTracingPolicy(TracingPolicy.IGNORE);
     }
 
-    /** A client that knows nothing of earlier topologies. Each asks another address first, in case one has stalled. */
-    Redis next() {
+    /** A line that knows nothing of earlier topologies. Each asks another address first, in case one has stalled. */
+    RedisLine library(int replicas) {
         RedisOptions rotated = new RedisOptions(options).setEndpoints(new ArrayList<>(urls));
         Collections.rotate(urls, -1);
-        return Redis.createClient(vertx, rotated);
+        return new LibraryLine(Redis.createClient(vertx, rotated), settings, replicas);
+    }
+
+    /** Only for a standalone server. */
+    RedisLine direct() {
+        return new DirectLine(vertx.createNetClient(options.getNetClientOptions()), urls.get(0), settings.password());
     }
 
     private static String checked(String url, @Nullable String password) {

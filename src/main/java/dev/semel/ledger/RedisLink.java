@@ -3,19 +3,18 @@ package dev.semel.ledger;
 import io.vertx.core.Future;
 import io.vertx.core.Promise;
 import io.vertx.core.Vertx;
-import io.vertx.redis.client.Redis;
-import io.vertx.redis.client.RedisConnection;
 import java.util.List;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** One pipelined connection to Redis (to each node of a cluster), made anew whenever it is lost. */
+/** Keeps one line to Redis, and makes it anew whenever it is lost. */
 final class RedisLink {
     private static final long RECONNECT_PAUSE_MILLIS = 50;
     private static final long YOUNG_NANOS = 500_000_000;
 
     private final Vertx vertx;
     private final RedisSettings settings;
-    private final RedisClients clients;
+    private final Supplier<RedisLine> lines;
     private @Nullable Session session;
     /** Why commands fail at once, without waiting for the next connection. */
     private @Nullable RedisFault down;
@@ -23,28 +22,25 @@ final class RedisLink {
     private boolean closed;
     private int calls;
 
-    /** One client of the library, with the connection that it gave or is still making. */
-    record Session(Redis client, Future<RedisConnection> connection, long openedAt) {}
+    record Session(RedisLine line, Future<Void> opened, long openedAt) {}
 
-    RedisLink(Vertx vertx, RedisSettings settings, RedisClients clients) {
+    RedisLink(Vertx vertx, RedisSettings settings, Supplier<RedisLine> lines) {
         this.vertx = vertx;
         this.settings = settings;
-        this.clients = clients;
+        this.lines = lines;
     }
 
     /**
      * Runs a script.
      *
-     * @param replicas how many replicas to wait for afterwards
      * @param began when the first of its callers began to wait, in nanoseconds
      */
-    Future<RedisCall.Reply> run(
-            RedisScript script, List<byte[]> keys, List<byte[]> arguments, int replicas, long began) {
+    Future<RedisCall.Reply> run(RedisScript script, List<byte[]> keys, List<byte[]> arguments, long began) {
         if (calls >= RedisClients.MOST_COMMANDS) {
             return Future.failedFuture(new LedgerUnavailable("Too many commands are waiting for Redis.", false));
         }
         calls++;
-        return new RedisCall(vertx, settings, this, script, keys, arguments, replicas).start(began);
+        return new RedisCall(vertx, settings, this, script, keys, arguments).start(began);
     }
 
     void callEnded() {
@@ -69,7 +65,7 @@ final class RedisLink {
             return;
         }
         session = null;
-        failed.client().close();
+        failed.line().close();
         if (fault == RedisFault.STALLED) {
             down = fault;
             reconnectSoon();
@@ -81,7 +77,7 @@ final class RedisLink {
         if (doubted.equals(session) && System.nanoTime() - doubted.openedAt() > YOUNG_NANOS) {
             session = null;
             vertx.setTimer(
-                    settings.timeout().toMillis(), fired -> doubted.client().close());
+                    settings.timeout().toMillis(), fired -> doubted.line().close());
         }
     }
 
@@ -93,27 +89,26 @@ final class RedisLink {
     }
 
     private Session connect() {
-        Redis client = clients.next();
-        Promise<RedisConnection> made = Promise.promise();
-        Session opening = new Session(client, made.future(), System.nanoTime());
+        RedisLine line = lines.get();
+        Promise<Void> made = Promise.promise();
+        Session opening = new Session(line, made.future(), System.nanoTime());
         long timer = vertx.setTimer(settings.timeout().toMillis(), fired -> failed(opening, made, RedisFault.STALLED));
-        client.connect().onComplete(connected -> {
+        line.open().onComplete(connected -> {
             vertx.cancelTimer(timer);
             if (connected.failed()) {
                 failed(opening, made, RedisFault.of(connected.cause()));
             } else if (opening.equals(session)) {
                 down = null;
-                // The commands that a broken connection fails say all that there is to say.
-                made.tryComplete(connected.result().exceptionHandler(broken -> {}));
+                made.tryComplete();
             }
         });
         return opening;
     }
 
-    private void failed(Session opening, Promise<RedisConnection> made, RedisFault fault) {
+    private void failed(Session opening, Promise<Void> made, RedisFault fault) {
         if (opening.equals(session)) {
             session = null;
-            opening.client().close();
+            opening.line().close();
             down = fault;
             reconnectSoon();
         }

@@ -23,6 +23,8 @@ final class RedisStore implements Store {
     private final Vertx vertx;
     private final RedisKeys keys;
     private final RedisLink link;
+    /** The same link, unless the server is standalone. */
+    private final RedisLink writeLink;
     /** WAIT holds up its connection, so the writes that need it have their own. */
     private final RedisLink replicatedLink;
 
@@ -38,13 +40,15 @@ final class RedisStore implements Store {
         this.vertx = vertx;
         keys = new RedisKeys(namespace, settings.mode() == RedisSettings.Mode.CLUSTER);
         RedisClients clients = new RedisClients(vertx, settings);
-        link = new RedisLink(vertx, settings, clients);
-        replicatedLink = new RedisLink(vertx, settings, clients);
+        link = new RedisLink(vertx, settings, () -> clients.library(0));
+        boolean standalone = settings.mode() == RedisSettings.Mode.STANDALONE;
+        writeLink = standalone ? new RedisLink(vertx, settings, clients::direct) : link;
+        replicatedLink = new RedisLink(vertx, settings, () -> clients.library(settings.replicas()));
         watch = new RedisWatch(vertx, link, keys, warn);
         RedisWrites.Shared shared =
                 new RedisWrites.Shared(vertx.getOrCreateContext(), settings, keys, watch, RedisScript.load("write"));
         for (int group = 0; group < keys.groups(); group++) {
-            writes.add(new RedisWrites(shared, link, group, 0));
+            writes.add(new RedisWrites(shared, writeLink, group, 0));
             if (settings.replicas() > 0) {
                 replicatedWrites.add(new RedisWrites(shared, replicatedLink, group, settings.replicas()));
             }
@@ -67,7 +71,10 @@ final class RedisStore implements Store {
                 return close().transform(closed -> Future.failedFuture(looked.cause()));
             }
             watch.start(looked.failed() ? looked.cause().getMessage() : null);
-            sweepTimer = vertx.setPeriodic(SWEEP_PERIOD_MILLIS, fired -> sweep());
+            sweepTimer = vertx.setPeriodic(SWEEP_PERIOD_MILLIS, fired -> {
+                sweep();
+                probeWriteLink();
+            });
             return Future.succeededFuture(this);
         });
     }
@@ -199,6 +206,7 @@ final class RedisStore implements Store {
     public Future<Ledger.Condition> condition() {
         List<Future<?>> checks = new ArrayList<>();
         checks.add(watch.inspect());
+        checks.add(probeWriteLink());
         replicatedWrites.forEach(group -> checks.add(group.probe()));
         return Future.join(checks).transform(checked -> {
             String problem = checked.failed() ? checked.cause().getMessage() : null;
@@ -218,8 +226,14 @@ final class RedisStore implements Store {
         watch.stop();
         vertx.cancelTimer(sweepTimer);
         link.close();
+        writeLink.close();
         replicatedLink.close();
         return Future.succeededFuture();
+    }
+
+    /** This also keeps its connection from looking idle to Redis or to a firewall, as the watch does for the other. */
+    private Future<Void> probeWriteLink() {
+        return writeLink.equals(link) ? Future.succeededFuture() : writes.get(0).probe();
     }
 
     private void sweep() {
@@ -243,7 +257,7 @@ final class RedisStore implements Store {
     }
 
     private Future<Response> run(RedisScript script, int group, List<byte[]> arguments) {
-        return link.run(script, keys.declared(group), arguments, 0, System.nanoTime())
+        return link.run(script, keys.declared(group), arguments, System.nanoTime())
                 .map(RedisCall.Reply::value);
     }
 }

@@ -134,7 +134,7 @@ final class RedisWatch {
                 epochs[group],
                 RedisScript.text(withSettings));
         RedisClock.Reading asked = RedisClock.read();
-        return link.run(script, keys.declared(group), arguments, 0, System.nanoTime())
+        return link.run(script, keys.declared(group), arguments, System.nanoTime())
                 .andThen(ended -> {
                     if (ended.failed()) {
                         settingsWanted |= withSettings;

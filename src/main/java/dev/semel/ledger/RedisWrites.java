@@ -59,9 +59,9 @@ final class RedisWrites {
         return result.future();
     }
 
-    /** Fails unless enough replicas answer. */
+    /** Runs an empty batch. Fails unless Redis and enough replicas answer. */
     Future<Void> probe() {
-        return link.run(script, declared, List.of(NOTHING, keys.index(group)), replicas, System.nanoTime())
+        return link.run(script, declared, List.of(NOTHING, keys.index(group)), System.nanoTime())
                 .compose(reply -> reply.replicated() ? Future.succeededFuture() : Future.failedFuture(fewReplicas()));
     }
 
@@ -99,21 +99,21 @@ final class RedisWrites {
             bytes += write.change().stored().size();
         }
         batchesUnderWay++;
-        return link.run(script, declared, arguments, replicas, batch.get(0).since())
-                .onComplete(ended -> {
-                    for (int i = 0; i < batch.size(); i++) {
-                        Waiting write = batch.get(i);
-                        int place = i;
-                        Callers.answer(loop, () -> {
-                            if (ended.failed()) {
-                                write.result().fail(ended.cause());
-                            } else {
-                                finishOrFail(write, ended.result().value().get(place), ended.result());
-                            }
-                        });
+        return link.run(script, declared, arguments, batch.get(0).since()).onComplete(ended -> {
+            for (int i = 0; i < batch.size(); i++) {
+                Waiting write = batch.get(i);
+                int place = i;
+                Callers.answer(loop, () -> {
+                    if (ended.failed()) {
+                        write.result().fail(ended.cause());
+                    } else {
+                        Response value = ended.result().value();
+                        finishOrFail(write, batch.size() == 1 ? value : value.get(place), ended.result());
                     }
-                    batchesUnderWay--;
                 });
+            }
+            batchesUnderWay--;
+        });
     }
 
     private void describe(Change change, List<byte[]> arguments) {

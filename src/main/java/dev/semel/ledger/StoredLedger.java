@@ -6,6 +6,7 @@ import dev.semel.operation.OperationId;
 import dev.semel.operation.Reason;
 import dev.semel.operation.State;
 import io.vertx.core.Future;
+import io.vertx.core.Promise;
 import io.vertx.core.Vertx;
 import java.security.SecureRandom;
 import java.util.List;
@@ -78,11 +79,15 @@ final class StoredLedger implements Ledger {
         }
         long began = System.nanoTime();
         writesWaiting++;
-        return store.write(change).transform(ended -> {
+        Promise<Store.Result> result = Promise.promise();
+        store.write(change).onComplete(ended -> {
+            long nanos = System.nanoTime() - began;
             writesWaiting--;
-            roundTripNanos.accept(System.nanoTime() - began);
-            return ended.succeeded() ? then.apply(ended.result()) : Future.failedFuture(ended.cause());
+            // The caller goes first, because it has somebody waiting.
+            result.handle(ended);
+            roundTripNanos.accept(nanos);
         });
+        return result.future().compose(then);
     }
 
     private Written written(Change change, Store.Result result) {

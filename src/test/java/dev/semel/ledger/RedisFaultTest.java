@@ -79,6 +79,26 @@ class RedisFaultTest {
     }
 
     @Test
+    void noConnectionOfAnIdleLedgerLooksIdleToRedis() {
+        awaitWrites();
+        List<String> connections = scriptClients();
+        redis.call("CONFIG", "SET", "timeout", 3);
+
+        Patience.sleep(5000);
+
+        assertThat(scriptClients()).hasSize(2).isEqualTo(connections);
+    }
+
+    @Test
+    void aWriteAfterRedisClosedItsConnectionsIsStored() {
+        awaitWrites();
+
+        redis.call("CLIENT", "KILL", "TYPE", "normal");
+
+        assertThat(ledger.reserve(order).stored()).isTrue();
+    }
+
+    @Test
     void recordsOutliveAKilledRedis() {
         ledger.add(order);
         redis.kill();
@@ -262,6 +282,14 @@ class RedisFaultTest {
     private void reopen(RedisFlags flags) {
         ledger.close();
         ledger = OpenLedger.redis(flags);
+    }
+
+    private List<String> scriptClients() {
+        return ((String) redis.call("CLIENT", "LIST"))
+                .lines()
+                .filter(client -> client.contains("cmd=eval"))
+                .map(client -> client.split(" ")[0])
+                .toList();
     }
 
     private Operation probe() {
