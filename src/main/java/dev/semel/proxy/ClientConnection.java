@@ -47,12 +47,10 @@ final class ClientConnection extends ChannelInboundHandlerAdapter {
     public void channelRead(ChannelHandlerContext context, Object message) {
         try {
             quietMillis = closing ? quietMillis : 0;
-            if (message instanceof HttpRequest request) {
-                headMillis = 0;
-                requestEnded = false;
-                replyEnded = false;
-                reply = new Reply(this, channel, request);
-                exchange = dispatcher.begin(request, reply);
+            if (message instanceof RequestHead request) {
+                begin(request);
+            } else if (message instanceof HttpRequest request) {
+                begin(RequestHead.of(request, proxy.site().limits()));
             } else if (message instanceof HttpContent content) {
                 read(content);
             }
@@ -62,6 +60,14 @@ final class ClientConnection extends ChannelInboundHandlerAdapter {
         } finally {
             ReferenceCountUtil.release(message);
         }
+    }
+
+    private void begin(RequestHead request) {
+        headMillis = 0;
+        requestEnded = false;
+        replyEnded = false;
+        reply = new Reply(this, channel, request);
+        exchange = dispatcher.begin(request, reply);
     }
 
     private void read(HttpContent content) {

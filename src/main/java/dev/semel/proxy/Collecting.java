@@ -8,8 +8,6 @@ import dev.semel.policy.Write;
 import dev.semel.upstream.BodyBuffer;
 import dev.semel.upstream.Pace;
 import io.netty.handler.codec.http.HttpContent;
-import io.netty.handler.codec.http.HttpRequest;
-import io.netty.handler.codec.http.HttpUtil;
 import io.netty.handler.codec.http.LastHttpContent;
 import io.vertx.core.AsyncResult;
 import io.vertx.core.Future;
@@ -43,10 +41,9 @@ final class Collecting implements Exchange {
         arrivedAt = site.services().ledger().now();
     }
 
-    static Exchange begin(Asked asked, Ruling.NeedsBody screened, HttpRequest request, Proxy proxy) {
+    static Exchange begin(Asked asked, Ruling.NeedsBody screened, RequestHead request, Proxy proxy) {
         Collecting exchange = new Collecting(asked, screened, proxy);
-        if (exchange.hasRoom(exchange.body.expect(HttpUtil.getContentLength(request, 0L)))
-                && HttpUtil.is100ContinueExpected(request)) {
+        if (exchange.hasRoom(exchange.body.expect(Math.max(0, request.length()))) && request.expectsContinue()) {
             asked.reply().interim(100, "Continue", Headers.NONE);
         }
         return exchange;

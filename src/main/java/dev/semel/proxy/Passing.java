@@ -14,7 +14,6 @@ import io.netty.channel.Channel;
 import io.netty.handler.codec.http.DefaultLastHttpContent;
 import io.netty.handler.codec.http.HttpContent;
 import io.netty.handler.codec.http.HttpHeaderNames;
-import io.netty.handler.codec.http.HttpRequest;
 import io.netty.handler.codec.http.HttpResponse;
 import io.netty.handler.codec.http.LastHttpContent;
 import io.vertx.core.AsyncResult;
@@ -49,13 +48,13 @@ final class Passing implements Exchange, Link.Listener {
         repeatable = !reply.requestHasBody() && REPEATABLE_METHODS.contains(call.method());
     }
 
-    static Exchange streamed(Asked asked, String route, HttpRequest request) {
+    static Exchange streamed(Asked asked, String route, RequestHead request) {
         Headers headers = asked.head().headers();
-        String upgrade = request.headers().get(HttpHeaderNames.UPGRADE);
+        String upgrade = request.upgrade();
         if (upgrade != null && !hidesWrites(upgrade)) {
             headers = headers.plus("Connection", "Upgrade").plus("Upgrade", upgrade);
         }
-        boolean chunked = request.headers().contains(HttpHeaderNames.TRANSFER_ENCODING);
+        boolean chunked = request.length() == Wire.CHUNKED;
         return new Passing(asked, route, headers, chunked ? Wire.CHUNKED : Wire.AS_GIVEN).start();
     }
 

@@ -9,11 +9,6 @@ import io.netty.buffer.Unpooled;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelFuture;
 import io.netty.channel.ChannelFutureListener;
-import io.netty.handler.codec.http.HttpHeaderNames;
-import io.netty.handler.codec.http.HttpMethod;
-import io.netty.handler.codec.http.HttpRequest;
-import io.netty.handler.codec.http.HttpUtil;
-import io.netty.handler.codec.http.HttpVersion;
 import io.vertx.core.Future;
 import io.vertx.core.Promise;
 import org.jspecify.annotations.Nullable;
@@ -34,16 +29,13 @@ final class Reply implements Outlet {
     /** Held back so that a small body leaves in the same packet. */
     private @Nullable ByteBuf unsentHead;
 
-    Reply(ClientConnection connection, Channel channel, HttpRequest request) {
+    Reply(ClientConnection connection, Channel channel, RequestHead request) {
         this.connection = connection;
         this.channel = channel;
-        boolean readable = request.decoderResult().isSuccess();
-        headRequest = request.method().equals(HttpMethod.HEAD);
-        oldClient = request.protocolVersion().equals(HttpVersion.HTTP_1_0);
-        requestHasBody = !readable
-                || request.headers().contains(HttpHeaderNames.TRANSFER_ENCODING)
-                || HttpUtil.getContentLength(request, 0L) > 0;
-        keepAlive = readable && HttpUtil.isKeepAlive(request);
+        headRequest = request.method().equals("HEAD");
+        oldClient = request.oldClient();
+        requestHasBody = request.length() != 0;
+        keepAlive = request.keepAlive();
     }
 
     Channel channel() {

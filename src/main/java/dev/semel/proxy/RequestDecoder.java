@@ -2,7 +2,7 @@ package dev.semel.proxy;
 
 import dev.semel.operation.Limits;
 import dev.semel.upstream.Budget;
-import dev.semel.upstream.FieldNames;
+import dev.semel.upstream.PlainMessage;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
 import io.netty.channel.Channel;
@@ -12,7 +12,6 @@ import io.netty.handler.codec.http.HttpDecoderConfig;
 import io.netty.handler.codec.http.HttpMessage;
 import io.netty.handler.codec.http.HttpRequestDecoder;
 import io.netty.handler.codec.http.LastHttpContent;
-import io.netty.util.AsciiString;
 import io.netty.util.ReferenceCountUtil;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -30,6 +29,7 @@ final class RequestDecoder extends HttpRequestDecoder {
     private static final int FIELD_OVERHEAD = 200;
 
     private final Budget.Share headShare;
+    private final int longestPlainHead;
     private @Nullable HttpMessage unfinished;
     private boolean inHead = true;
     private int headBytes;
@@ -42,11 +42,34 @@ final class RequestDecoder extends HttpRequestDecoder {
                 .setMaxHeaderSize(limits.headers())
                 .setMaxChunkSize(1 << 16));
         headShare = budget.share();
+        longestPlainHead = Math.min(limits.url(), limits.headers());
     }
 
     /** The failure of a head for which the budget has no room. */
     static final class NoRoom extends Exception {
         private static final long serialVersionUID = 1;
+    }
+
+    @Override
+    public void channelRead(ChannelHandlerContext context, Object bytes) throws Exception {
+        boolean untouched = inHead && !refused && headBytes == 0 && actualReadableBytes() == 0;
+        if (!(untouched && bytes instanceof ByteBuf packet && readPlain(context, packet))) {
+            super.channelRead(context, bytes);
+        }
+    }
+
+    private boolean readPlain(ChannelHandlerContext context, ByteBuf packet) {
+        PlainMessage plain = PlainMessage.in(packet, longestPlainHead);
+        RequestHead head = plain == null ? null : RequestHead.of(plain, packet.readableBytes());
+        if (plain == null
+                || head == null
+                || !hasRoom(plain.headBytes(), head.headers().size(), 0)) {
+            return false;
+        }
+        inHead = false;
+        waiting = true;
+        context.fireChannelRead(head).fireChannelRead(plain.body(packet));
+        return true;
     }
 
     @Override
@@ -72,8 +95,7 @@ final class RequestDecoder extends HttpRequestDecoder {
         headBytes += input.readerIndex() - before;
         inHead = output.isEmpty();
         int fields = unfinished == null ? 0 : unfinished.headers().size();
-        long held = 2L * headBytes + (long) FIELD_OVERHEAD * fields + (inHead ? input.readableBytes() : 0);
-        if (!headShare.growTo(held - FREE_HEAD, 0)) {
+        if (!hasRoom(headBytes, fields, inHead ? input.readableBytes() : 0)) {
             refused = true;
             // Netty takes a message for which nothing was read as a fault, which would close the connection.
             input.skipBytes(input.readableBytes());
@@ -85,16 +107,15 @@ final class RequestDecoder extends HttpRequestDecoder {
         }
     }
 
+    private boolean hasRoom(int decodedBytes, int fields, int undecodedBytes) {
+        return headShare.growTo(2L * decodedBytes + (long) FIELD_OVERHEAD * fields + undecodedBytes - FREE_HEAD, 0);
+    }
+
     @Override
     protected HttpMessage createMessage(String[] initialLine) throws Exception {
         HttpMessage message = super.createMessage(initialLine);
         unfinished = message;
         return message;
-    }
-
-    @Override
-    protected AsciiString splitHeaderName(byte[] line, int start, int length) {
-        return FieldNames.of(line, start, length);
     }
 
     /** Whether a head has begun to arrive, and is not whole yet. */

@@ -7,6 +7,8 @@ import java.util.HexFormat;
 
 /** SHA-256 over a sequence of parts, each framed by its length. It starts afresh after each result. */
 public final class Hash {
+    private static final MessageDigest UNUSED = fromProviders();
+
     private final MessageDigest digest = sha256();
 
     /** Short parts gather here, because each call to the digest costs more than their bytes do. */
@@ -14,7 +16,16 @@ public final class Hash {
 
     private int length;
 
+    /** Copying one is quicker than asking the providers for another. */
     static MessageDigest sha256() {
+        try {
+            return (MessageDigest) UNUSED.clone();
+        } catch (CloneNotSupportedException e) {
+            throw new IllegalStateException("The JDK's SHA-256 can be copied", e);
+        }
+    }
+
+    private static MessageDigest fromProviders() {
         try {
             return MessageDigest.getInstance("SHA-256");
         } catch (NoSuchAlgorithmException e) {

@@ -10,17 +10,12 @@ import io.netty.channel.ChannelHandler;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInboundHandlerAdapter;
 import io.netty.handler.codec.http.HttpContent;
-import io.netty.handler.codec.http.HttpDecoderConfig;
-import io.netty.handler.codec.http.HttpMessage;
 import io.netty.handler.codec.http.HttpObject;
 import io.netty.handler.codec.http.HttpResponse;
-import io.netty.handler.codec.http.HttpResponseDecoder;
 import io.netty.handler.codec.http.HttpResponseStatus;
 import io.netty.handler.codec.http.HttpUtil;
 import io.netty.handler.codec.http.LastHttpContent;
-import io.netty.util.AsciiString;
 import io.netty.util.ReferenceCountUtil;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** One HTTP/1.1 connection to a target, which carries one exchange at a time. */
@@ -30,9 +25,8 @@ public final class Link extends ChannelInboundHandlerAdapter {
     private final Pool pool;
     private final String targetPrefix;
     private final @Nullable String proxyAuthorization;
-    private final Decoder decoder;
+    private final AnswerDecoder decoder;
     private @Nullable Listener listener;
-    private boolean headRequest;
     private boolean interim;
     private boolean keepAlive = true;
     private long idleSince;
@@ -43,7 +37,7 @@ public final class Link extends ChannelInboundHandlerAdapter {
         this.pool = pool;
         targetPrefix = prefix;
         proxyAuthorization = authorization;
-        decoder = new Decoder(headLimit);
+        decoder = new AnswerDecoder(headLimit);
         CloseOnError.addAhead(channel, decoder, this);
         channel.config().setAutoRead(true);
     }
@@ -73,7 +67,7 @@ public final class Link extends ChannelInboundHandlerAdapter {
     /** Begins an exchange, and gives its head for writing. {@code length} is as for {@link Wire#head}. */
     public ByteBuf begin(Call call, long length, int room, Listener heard) {
         listener = heard;
-        headRequest = call.method().equals("HEAD");
+        decoder.expectAnswerTo(call.method());
         Headers headers = call.headers();
         if (headers.first("Host") == null) {
             headers = headers.plus("Host", call.destination().hostHeader(call.tls()));
@@ -137,15 +131,19 @@ public final class Link extends ChannelInboundHandlerAdapter {
     @Override
     public void channelRead(ChannelHandlerContext context, Object message) {
         try {
-            // Bytes that nobody asked for would be taken for the next request's answer.
-            if (listener == null
+            if (listener != null && message instanceof Answer head) {
+                interim = false;
+                keepAlive = true;
+                listener.head(head);
+            } else if (listener == null
                     || !(message instanceof HttpObject part)
                     || part.decoderResult().isFailure()) {
+                // Bytes that nobody asked for would be taken for the next request's answer.
                 cut();
             } else if (message instanceof HttpResponse response) {
                 readHead(response, listener);
             } else if (!interim && message instanceof HttpContent content) {
-                keepAlive &= !(content instanceof LastHttpContent && decoder.hasLeftovers());
+                keepAlive &= !(content instanceof LastHttpContent) || decoder.isBetweenAnswers();
                 listener.body(content);
             }
         } finally {
@@ -195,32 +193,6 @@ public final class Link extends ChannelInboundHandlerAdapter {
         close();
         if (heard != null) {
             heard.cut();
-        }
-    }
-
-    private final class Decoder extends HttpResponseDecoder {
-        Decoder(int headLimit) {
-            super(new HttpDecoderConfig().setMaxHeaderSize(headLimit).setMaxChunkSize(1 << 16));
-        }
-
-        @Override
-        protected boolean isContentAlwaysEmpty(HttpMessage message) {
-            return headRequest || super.isContentAlwaysEmpty(message);
-        }
-
-        @Override
-        protected void decodeLast(ChannelHandlerContext context, ByteBuf input, List<Object> output) throws Exception {
-            keepAlive = false;
-            super.decodeLast(context, input, output);
-        }
-
-        @Override
-        protected AsciiString splitHeaderName(byte[] line, int start, int length) {
-            return FieldNames.of(line, start, length);
-        }
-
-        boolean hasLeftovers() {
-            return actualReadableBytes() > 0;
         }
     }
 }

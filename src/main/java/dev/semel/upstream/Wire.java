@@ -50,12 +50,16 @@ public final class Wire {
         Headers headers = Headers.of(length == kept.length ? kept : Arrays.copyOf(kept, length));
         // Dropping the length would let a body be read as the next request.
         return namesOthers
-                ? headers.without(name -> !name.equalsIgnoreCase("Content-Length")
-                        && fields.containsValue(HttpHeaderNames.CONNECTION, name, true))
+                ? headers.without(
+                        name -> !isContentLength(name) && fields.containsValue(HttpHeaderNames.CONNECTION, name, true))
                 : headers;
     }
 
-    private static boolean isHopByHop(String name) {
+    static boolean isContentLength(String name) {
+        return name.length() == 14 && name.equalsIgnoreCase("Content-Length");
+    }
+
+    static boolean isHopByHop(String name) {
         for (String hop : HOP_BY_HOP) {
             if (hop.length() == name.length() && hop.equalsIgnoreCase(name)) {
                 return true;
@@ -70,7 +74,7 @@ public final class Wire {
         boolean framed = length == AS_GIVEN;
         for (int i = 0; i < headers.size(); i++) {
             String name = headers.name(i);
-            if (length == AS_GIVEN || name.length() != 14 || !name.equalsIgnoreCase("Content-Length")) {
+            if (length == AS_GIVEN || !isContentLength(name)) {
                 text.append(name).append(": ").append(headers.value(i)).append("\r\n");
             } else if (length >= 0 && !framed) {
                 text.append(name).append(": ").append(length).append("\r\n");

@@ -1,12 +1,16 @@
 package dev.semel.fuzz;
 
 import dev.semel.ledger.FuzzedRecords;
+import dev.semel.proxy.FuzzedRequests;
 import dev.semel.proxy.FuzzedTargets;
+import dev.semel.upstream.FuzzedAnswers;
 import java.util.Locale;
 import java.util.function.Supplier;
 
 /** The subjects, by the names that the command takes. */
 enum Parser {
+    REQUESTS(FuzzedRequests::new),
+    ANSWERS(FuzzedAnswers::new),
     TARGETS(FuzzedTargets::new),
     KEYS(Keys::new),
     FINGERPRINTS(Fingerprints::new),

@@ -1,0 +1,102 @@
+package dev.semel.proxy;
+
+import dev.semel.operation.Headers;
+import dev.semel.operation.Limits;
+import dev.semel.upstream.PlainMessage;
+import dev.semel.upstream.Wire;
+import io.netty.handler.codec.http.HttpHeaderNames;
+import io.netty.handler.codec.http.HttpRequest;
+import io.netty.handler.codec.http.HttpUtil;
+import io.netty.handler.codec.http.HttpVersion;
+import io.netty.handler.codec.http.TooLongHttpHeaderException;
+import io.netty.handler.codec.http.TooLongHttpLineException;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A request's head, with what it says about its body and its connection.
+ *
+ * @param headers the end-to-end fields
+ * @param length the body's, or {@link Wire#CHUNKED} if it is not known
+ * @param oldClient whether it speaks HTTP/1.0
+ * @param refusal why it cannot be read any further
+ */
+record RequestHead(
+        String method,
+        String url,
+        Headers headers,
+        long length,
+        boolean oldClient,
+        boolean keepAlive,
+        boolean expectsContinue,
+        @Nullable String upgrade,
+        @Nullable Problem refusal) {
+    /** Null if it needs a closer look. */
+    static @Nullable RequestHead of(PlainMessage plain, int packetBytes) {
+        boolean usualMethod =
+                switch (plain.first()) {
+                    case "POST", "GET", "PUT", "PATCH", "DELETE" -> true;
+                    default -> false;
+                };
+        Headers headers = plain.headers();
+        if (!usualMethod
+                || !plain.third().equals("HTTP/1.1")
+                || headers.first("Expect") != null
+                || headers.all("Host").size() > 1) {
+            return null;
+        }
+        int length = packetBytes - plain.headBytes();
+        return new RequestHead(plain.first(), plain.second(), headers, length, false, true, false, null, null);
+    }
+
+    static RequestHead of(HttpRequest request, Limits limits) {
+        boolean readable = request.decoderResult().isSuccess();
+        boolean sized = readable && !request.headers().contains(HttpHeaderNames.TRANSFER_ENCODING);
+        return new RequestHead(
+                request.method().name(),
+                request.uri(),
+                Wire.endToEnd(request.headers()),
+                sized ? HttpUtil.getContentLength(request, 0L) : Wire.CHUNKED,
+                request.protocolVersion().equals(HttpVersion.HTTP_1_0),
+                readable && HttpUtil.isKeepAlive(request),
+                HttpUtil.is100ContinueExpected(request),
+                request.headers().get(HttpHeaderNames.UPGRADE),
+                refusal(request, limits));
+    }
+
+    private static @Nullable Problem refusal(HttpRequest request, Limits limits) {
+        if (request.decoderResult().cause() instanceof RequestDecoder.NoRoom) {
+            return Problem.noRoom();
+        }
+        try {
+            checkFraming(request, limits);
+            return null;
+        } catch (Malformed malformed) {
+            return malformed.problem();
+        }
+    }
+
+    /** Two parsers that disagree about where a request ends would let a write past unseen. */
+    private static void checkFraming(HttpRequest request, Limits limits) throws Malformed {
+        Throwable fault = request.decoderResult().cause();
+        if (fault instanceof TooLongHttpLineException || request.uri().length() > limits.url()) {
+            throw new Malformed(414, "The URL is longer than " + limits.url() + " bytes (--max-url).");
+        }
+        if (fault instanceof TooLongHttpHeaderException) {
+            throw new Malformed(431, "The headers are longer than " + limits.headers() + " bytes (--max-headers).");
+        }
+        HttpVersion version = request.protocolVersion();
+        if (fault != null || !(version.equals(HttpVersion.HTTP_1_1) || version.equals(HttpVersion.HTTP_1_0))) {
+            throw new Malformed("The request is not well-formed HTTP/1: check its first line, its header names, and"
+                    + " that it gives its body's length in only one way.");
+        }
+        if (request.headers().contains(HttpHeaderNames.TRANSFER_ENCODING)
+                && !(version.equals(HttpVersion.HTTP_1_1)
+                        && String.join(",", request.headers().getAll(HttpHeaderNames.TRANSFER_ENCODING))
+                                .equalsIgnoreCase("chunked"))) {
+            throw new Malformed("The only Transfer-Encoding that can be used is chunked, with HTTP/1.1.");
+        }
+        if (request.headers().getAll(HttpHeaderNames.HOST).size() > 1) {
+            throw new Malformed("The request has more than one Host header.");
+        }
+    }
+}
