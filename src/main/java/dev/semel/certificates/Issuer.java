@@ -2,6 +2,7 @@ package dev.semel.certificates;
 
 import java.io.IOException;
 import java.math.BigInteger;
+import java.nio.charset.StandardCharsets;
 import java.security.GeneralSecurityException;
 import java.security.KeyFactory;
 import java.security.KeyPair;
@@ -15,9 +16,11 @@ import java.security.spec.ECGenParameterSpec;
 import java.security.spec.PKCS8EncodedKeySpec;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.Date;
+import java.time.temporal.ChronoUnit;
 import java.util.HexFormat;
 import java.util.List;
+import org.bouncycastle.asn1.ASN1Primitive;
+import org.bouncycastle.asn1.BERTags;
 import org.bouncycastle.asn1.x500.X500Name;
 import org.bouncycastle.asn1.x509.BasicConstraints;
 import org.bouncycastle.asn1.x509.ExtendedKeyUsage;
@@ -26,6 +29,7 @@ import org.bouncycastle.asn1.x509.GeneralName;
 import org.bouncycastle.asn1.x509.GeneralNames;
 import org.bouncycastle.asn1.x509.KeyPurposeId;
 import org.bouncycastle.asn1.x509.KeyUsage;
+import org.bouncycastle.asn1.x509.Time;
 import org.bouncycastle.cert.X509v3CertificateBuilder;
 import org.bouncycastle.cert.jcajce.JcaX509CertificateConverter;
 import org.bouncycastle.cert.jcajce.JcaX509ExtensionUtils;
@@ -92,11 +96,22 @@ record Issuer(PrivateKey key, X509Certificate certificate) {
             throws GeneralSecurityException, IOException {
         BigInteger serial = new BigInteger(126, new SecureRandom()).setBit(126);
         return new JcaX509v3CertificateBuilder(
-                        issuer, serial, Date.from(now.minus(CLOCK_SKEW)), Date.from(now.plus(life)), subject, key)
+                        issuer, serial, time(now.minus(CLOCK_SKEW)), time(now.plus(life)), subject, key)
                 .addExtension(
                         Extension.subjectKeyIdentifier,
                         false,
                         new JcaX509ExtensionUtils().createSubjectKeyIdentifier(key));
+    }
+
+    /** As RFC 5280, 4.1.2.5 has it. The library's own way loads the locales, which adds 3 MiB to the idle size. */
+    private static Time time(Instant at) throws IOException {
+        String full = at.truncatedTo(ChronoUnit.SECONDS).toString().replaceAll("[-:T]", "");
+        boolean twoDigitYear = full.compareTo("2050") < 0;
+        String text = twoDigitYear ? full.substring(2) : full;
+        byte[] encoded = ("  " + text).getBytes(StandardCharsets.US_ASCII);
+        encoded[0] = (byte) (twoDigitYear ? BERTags.UTC_TIME : BERTags.GENERALIZED_TIME);
+        encoded[1] = (byte) text.length();
+        return Time.getInstance(ASN1Primitive.fromByteArray(encoded));
     }
 
     private static X509Certificate sign(X509v3CertificateBuilder draft, PrivateKey key)

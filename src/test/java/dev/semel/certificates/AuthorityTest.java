@@ -42,6 +42,18 @@ class AuthorityTest {
                         .pem());
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"2026-01-02T00:00:00.999Z", "2049-12-31T23:59:59Z", "2050-01-02T00:00:00Z"})
+    void datesHoldOnBothSidesOfTheChangeToFourDigitYears(String time) throws Exception {
+        Instant now = Instant.parse(time);
+        Instant second = Instant.ofEpochSecond(now.getEpochSecond());
+
+        X509Certificate root = Issuer.create(now).certificate();
+
+        assertThat(root.getNotBefore().toInstant()).isEqualTo(second.minus(Duration.ofDays(1)));
+        assertThat(root.getNotAfter().toInstant()).isEqualTo(second.plus(Duration.ofDays(3650)));
+    }
+
     @Test
     void thoseThatStartTogetherGetOneAuthority() {
         List<CompletableFuture<Authority>> starts = Stream.generate(() -> Unchecked.inBackground(this::open))
