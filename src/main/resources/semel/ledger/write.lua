@@ -139,7 +139,8 @@ local function apply(arguments, at, kind, parts)
   elseif parts > 2 then
     call('SET', key .. ':content', arguments[at + 4], 'PXAT', arguments[at + 5])
   end
-  return struct.unpack('>I4', record, 11), true
+  local a, b, c, d = byte(record, 11, 14)
+  return ((a * 256 + b) * 256 + c) * 256 + d, true
 end
 
 local RESERVE, LARGE_REPLY = 0, 0x100000
@@ -148,7 +149,9 @@ local intact
 -- The index is changed once for the whole batch, which costs far less than once for each record. The tables start at
 -- the size that one change needs.
 local going, coming, goingCount, comingCount = {0}, {0, 0, 0, 0, 0, 0}, 0, 0
-local outcomes, count, replyBytes, at, last = {0}, 0, 0, 3, #arguments
+---@type integer|string|table
+local outcomes = 0
+local count, replyBytes, at, last = 0, 0, 3, #arguments
 while at <= last do
   local kind, parts, goes, comes = byte(arguments[at], 1, 4)
   local ran, outcome, applied
@@ -168,7 +171,13 @@ while at <= last do
     end
   end
   count = count + 1
-  outcomes[count] = outcome
+  if count == 1 then
+    outcomes = outcome
+  elseif count == 2 then
+    outcomes = {outcomes, outcome}
+  else
+    outcomes[count] = outcome
+  end
   at = at + 2 + parts
   if applied then
     for entry = at, at + goes - 1 do
@@ -188,4 +197,4 @@ end
 if comingCount > 0 then
   call('ZADD', arguments[2], unpack(coming, 1, comingCount))
 end
-return count == 1 and outcomes[1] or outcomes
+return outcomes

@@ -85,6 +85,9 @@ public final class Json {
 
     /** A string as it is, a number in its one plain spelling, and anything else as JSON. */
     public static String text(JsonNode value) {
+        if (value.isInt() || value.isLong()) {
+            return value.asText();
+        }
         BigDecimal number = value.isNumber() ? decimal(value.asText()) : null;
         if (number != null) {
             return number.stripTrailingZeros().toPlainString();
