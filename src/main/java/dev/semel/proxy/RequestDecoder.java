@@ -164,12 +164,21 @@ final class RequestDecoder extends HttpRequestDecoder {
         headShare.release();
         channel.config().setAutoRead(true);
         if (actualReadableBytes() > 0) {
-            channel.eventLoop().execute(() -> {
-                ChannelHandlerContext context = channel.pipeline().context(this);
-                if (context != null) {
-                    channel.pipeline().fireChannelRead(Unpooled.EMPTY_BUFFER).fireChannelReadComplete();
-                }
-            });
+            channel.eventLoop()
+                    .execute(() -> decodeWhatWasReadAhead(channel.pipeline().context(this)));
+        }
+    }
+
+    /** Not from the pipeline's start, where TLS would swallow an empty read. */
+    private void decodeWhatWasReadAhead(@Nullable ChannelHandlerContext context) {
+        if (context == null) {
+            return;
+        }
+        try {
+            super.channelRead(context, Unpooled.EMPTY_BUFFER);
+            channelReadComplete(context);
+        } catch (Exception fault) {
+            context.fireExceptionCaught(fault);
         }
     }
 }

@@ -46,6 +46,24 @@ class TunnelIT extends Scenario {
         }
     }
 
+    @ParameterizedTest
+    @ValueSource(ints = {1, 10_000})
+    void pipelinedHttpsRequestsAreAllAnswered(int headerLength) {
+        try (var secure = secureTarget();
+                Connection connection = agent().trusting(semel().caFile()).secureTunnel(secure.url("/orders"))) {
+            String write = "POST /orders HTTP/1.1\r\nHost: %s\r\nIdempotency-Key: k\r\nX-Padding: %s\r\n"
+                            .formatted(secure.authority(), "p".repeat(headerLength))
+                    + "Content-Type: application/json\r\nContent-Length: 2\r\n\r\n{}";
+
+            connection.write(write.repeat(3));
+
+            assertCreated(connection.read());
+            assertReplay(connection.read(), "ord_1");
+            assertReplay(connection.read(), "ord_1");
+            assertThat(secure.effects()).hasSize(1);
+        }
+    }
+
     @Test
     void aTlsGoodbyeIsAnswered() throws IOException {
         try (var secure = secureTarget();
