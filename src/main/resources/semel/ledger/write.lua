@@ -9,6 +9,7 @@
 -- Each change gives the count of requests if it was applied, -1 if the epoch differs, {count, record, content} for
 -- what stood in its way, {} if nothing stands there, or the text of an error. Once the reply is large, the remaining
 -- changes are not tried, and give -2. The reply lists these outcomes, but a lone one stands by itself.
+-- None may be nil or false, which the class Resp does not read.
 --
 -- Redis makes every function, and every variable that one captures, anew for each run. A lone write feels that, so
 -- there are few of both.

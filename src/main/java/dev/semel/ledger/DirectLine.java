@@ -78,7 +78,7 @@ final class DirectLine extends ByteToMessageDecoder implements RedisLine {
 
     private Future<Result> send(byte[][] words) {
         if (wire == null || !wire.channel().isActive()) {
-            return Future.failedFuture("Connection is closed");
+            return Future.failedFuture(RedisFault.UNSENT.asFailure());
         }
         ByteBuf bytes;
         try {
@@ -121,7 +121,7 @@ final class DirectLine extends ByteToMessageDecoder implements RedisLine {
         wire = null;
         waiting.clear();
         context.close();
-        unanswered.forEach(reply -> reply.fail("The connection was lost"));
+        unanswered.forEach(reply -> reply.fail(RedisFault.UNREACHABLE.asFailure()));
     }
 
     @Override

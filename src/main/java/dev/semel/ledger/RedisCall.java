@@ -136,11 +136,12 @@ final class RedisCall {
         RedisLink.Session silent = awaited;
         mayHaveRun |= silent != null;
         // A script that is being redirected is nearly always under way, although Redis answers each time.
-        boolean stalled = silent != null && lastFault != RedisFault.REDIRECTED;
-        if (silent != null && stalled) {
+        if (silent != null && lastFault != RedisFault.REDIRECTED) {
             link.drop(silent, RedisFault.STALLED);
+            fail(RedisFault.STALLED);
+        } else {
+            fail(lastFault);
         }
-        fail(stalled ? RedisFault.STALLED : lastFault);
     }
 
     private void fail(RedisFault fault) {

@@ -14,6 +14,7 @@ enum RedisFault {
     CANNOT_SAVE("cannot write to its disk", "MISCONF"),
     LOADING("is still loading its data", "LOADING"),
     BUSY("is busy with another client's script", "BUSY"),
+    TOO_MANY_CLIENTS("takes no more connections; raise its maxclients", "max number of clients"),
     CLUSTER_DOWN("reports that its cluster is down", "CLUSTERDOWN", "No slots available"),
     FEW_REPLICAS("has too few replicas to take writes", "NOREPLICAS"),
     PASSWORD_NEEDED("needs a password; set --redis-password", "NOAUTH"),
@@ -41,7 +42,7 @@ enum RedisFault {
     }
 
     static RedisFault of(Throwable cause) {
-        return of(cause.toString());
+        return cause instanceof Known known ? known.fault : of(cause.toString());
     }
 
     static RedisFault of(String message) {
@@ -59,6 +60,11 @@ enum RedisFault {
                 .orElse(UNREACHABLE);
     }
 
+    /** For a line that knows the fault, and need not have it read from a text. */
+    Throwable asFailure() {
+        return new Known(this);
+    }
+
     /** Whether a command that met this fault may have had an effect all the same. */
     boolean mayHaveRun() {
         return this == UNREACHABLE || this == STALLED || this == SCRIPT_FAILED;
@@ -66,5 +72,16 @@ enum RedisFault {
 
     LedgerUnavailable at(RedisSettings settings, boolean mayHaveRun) {
         return new LedgerUnavailable("Redis at " + settings + " " + phrase + ".", mayHaveRun);
+    }
+
+    private static final class Known extends Exception {
+        private static final long serialVersionUID = 1;
+
+        private final RedisFault fault;
+
+        Known(RedisFault fault) {
+            super(fault.phrase, null, false, false);
+            this.fault = fault;
+        }
     }
 }

@@ -33,19 +33,20 @@ record RequestHead(
     /** Null if it needs a closer look. */
     static @Nullable RequestHead of(PlainMessage plain, int packetBytes) {
         boolean usualMethod =
-                switch (plain.first()) {
+                switch (plain.methodOrVersion()) {
                     case "POST", "GET", "PUT", "PATCH", "DELETE" -> true;
                     default -> false;
                 };
         Headers headers = plain.headers();
         if (!usualMethod
-                || !plain.third().equals("HTTP/1.1")
+                || !plain.versionOrPhrase().equals("HTTP/1.1")
                 || headers.first("Expect") != null
                 || headers.all("Host").size() > 1) {
             return null;
         }
         int length = packetBytes - plain.headBytes();
-        return new RequestHead(plain.first(), plain.second(), headers, length, false, true, false, null, null);
+        return new RequestHead(
+                plain.methodOrVersion(), plain.urlOrStatus(), headers, length, false, true, false, null, null);
     }
 
     static RequestHead of(HttpRequest request, Limits limits) {

@@ -41,14 +41,14 @@ final class AnswerDecoder extends HttpResponseDecoder {
 
     private boolean readPlain(ChannelHandlerContext context, ByteBuf packet) {
         PlainMessage plain = PlainMessage.in(packet, headLimit);
-        if (plain == null || !plain.statesLength() || !plain.first().equals("HTTP/1.1")) {
+        if (plain == null || !plain.statesLength() || !plain.methodOrVersion().equals("HTTP/1.1")) {
             return false;
         }
-        int status = status(plain.second());
+        int status = status(plain.urlOrStatus());
         if (status < 200 || status == 204 || status == 304) {
             return false;
         }
-        context.fireChannelRead(new Answer(status, plain.third(), plain.headers(), NO_BODY))
+        context.fireChannelRead(new Answer(status, plain.versionOrPhrase(), plain.headers(), NO_BODY))
                 .fireChannelRead(plain.body(packet));
         return true;
     }

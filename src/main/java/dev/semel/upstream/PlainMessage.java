@@ -13,14 +13,17 @@ import org.jspecify.annotations.Nullable;
  * A small HTTP message that fills one packet, and is written so plainly that no two parsers could disagree about it. Most
  * are, and they skip Netty's decoder, which takes several times as long. That one reads, or refuses, all others.
  *
- * @param first the method, or an answer's version
- * @param second the URL, or the status
- * @param third the version, or the phrase
+ * @param methodOrVersion the first line's first part, in a request or in an answer; the other two follow
  * @param headers the end-to-end fields; the others may only ask to keep the connection alive
  * @param statesLength whether it has a Content-Length; if not, nothing follows the head
  */
 public record PlainMessage(
-        String first, String second, String third, Headers headers, int headBytes, boolean statesLength) {
+        String methodOrVersion,
+        String urlOrStatus,
+        String versionOrPhrase,
+        Headers headers,
+        int headBytes,
+        boolean statesLength) {
     private static final int LONGEST_HEAD = 2 << 10;
     private static final int MOST_FIELDS = 24;
 
@@ -57,7 +60,7 @@ public record PlainMessage(
             if (!Wire.isHopByHop(name)) {
                 fields[count++] = name;
                 fields[count++] = value;
-            } else if (!(name.endsWith("onnection") && value.equalsIgnoreCase("keep-alive"))) {
+            } else if (!asksToKeepAlive(name, value)) {
                 return null;
             }
             at = end + 2;
@@ -80,6 +83,11 @@ public record PlainMessage(
         return new DefaultLastHttpContent(packet.skipBytes(headBytes), EmptyHttpHeaders.INSTANCE);
     }
 
+    private static boolean asksToKeepAlive(String name, String value) {
+        return value.equalsIgnoreCase("keep-alive")
+                && (name.equalsIgnoreCase("Connection") || name.equalsIgnoreCase("Proxy-Connection"));
+    }
+
     private static int wordEnd(byte[] head, int from) {
         int at = from;
         while (head[at] > ' ' && head[at] < 0x7f) {
@@ -90,10 +98,17 @@ public record PlainMessage(
 
     private static int nameEnd(byte[] head, int from) {
         int at = from;
-        while ((char) ((head[at] | 0x20) - 'a') < 26 || head[at] == '-' || (char) (head[at] - '0') < 10) {
+        while (isInName(head[at])) {
             at++;
         }
         return at;
+    }
+
+    private static boolean isInName(byte next) {
+        return (next >= 'a' && next <= 'z')
+                || (next >= 'A' && next <= 'Z')
+                || next == '-'
+                || (next >= '0' && next <= '9');
     }
 
     /** Where CRLF follows printable text that has no space at either end, or -1. */

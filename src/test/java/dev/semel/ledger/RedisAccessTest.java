@@ -3,6 +3,7 @@ package dev.semel.ledger;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.semel.harness.Patience;
 import dev.semel.harness.Ports;
 import dev.semel.harness.RedisServer;
 import dev.semel.harness.Scratch;
@@ -117,6 +118,16 @@ class RedisAccessTest {
         }
         for (String node : StoreKind.cluster().urls()) {
             assertRefused(RedisFlags.of(node), "set --redis-mode cluster.");
+        }
+    }
+
+    @Test
+    void aServerWithoutRoomForTheWritesConnectionIsNamed() {
+        try (RedisServer redis = RedisServer.start("--maxclients", 1);
+                OpenLedger ledger = OpenLedger.redis(RedisFlags.of(redis.url()).mayBeDown())) {
+            Patience.eventually()
+                    .untilAsserted(
+                            () -> assertThat(ledger.condition().problem()).endsWith("raise its maxclients."));
         }
     }
 
