@@ -21,7 +21,7 @@ import org.junit.jupiter.params.provider.FieldSource;
 class ArchitectureTest {
     /** A package may import only those before it. */
     static final List<String> LAYERS = List.of("""
-            http operation runtime certificates telemetry request request.secrets
+            http operation.parts operation runtime certificates telemetry request request.secrets
             policy.yaml policy.expression policy.match policy.protocol policy.route policy
             ledger ledger.format ledger.store ledger.redis ledger.sqlite observe
             upstream attempt reconcile webhook gate proxy.response proxy console suggest
@@ -75,10 +75,10 @@ class ArchitectureTest {
     void theValuesAndTransitionsNeedOnlyTheJdk() {
         classes()
                 .that()
-                .resideInAnyPackage("dev.semel.http", "dev.semel.operation")
+                .resideInAnyPackage("dev.semel.http", "dev.semel.operation..")
                 .should()
                 .onlyDependOnClassesThat()
-                .resideInAnyPackage("dev.semel.http", "dev.semel.operation", "java..", "org.jspecify..")
+                .resideInAnyPackage("dev.semel.http", "dev.semel.operation..", "java..", "org.jspecify..")
                 .check(MAIN);
     }
 

@@ -1,7 +1,7 @@
 package dev.semel.app;
 
 import dev.semel.ledger.Ledger;
-import dev.semel.operation.State;
+import dev.semel.operation.parts.State;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.util.List;

@@ -5,7 +5,7 @@ import dev.semel.ledger.LedgerUnavailable;
 import dev.semel.ledger.Query;
 import dev.semel.operation.Aliases;
 import dev.semel.operation.Operation;
-import dev.semel.operation.State;
+import dev.semel.operation.parts.State;
 import dev.semel.policy.Reidentification;
 import dev.semel.runtime.Offloader;
 import dev.semel.telemetry.Telemetry;

@@ -1,7 +1,7 @@
 package dev.semel.app;
 
 import dev.semel.certificates.HomeFiles;
-import dev.semel.operation.Subject;
+import dev.semel.operation.parts.Subject;
 import dev.semel.policy.Policy;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;

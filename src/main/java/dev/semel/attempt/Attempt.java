@@ -2,11 +2,11 @@ package dev.semel.attempt;
 
 import dev.semel.http.Request;
 import dev.semel.ledger.Ledger;
-import dev.semel.operation.Approval;
 import dev.semel.operation.AttemptTransitions;
 import dev.semel.operation.Operation;
 import dev.semel.operation.Outcome;
-import dev.semel.operation.UnknownCause;
+import dev.semel.operation.parts.Approval;
+import dev.semel.operation.parts.UnknownCause;
 import dev.semel.policy.route.Write;
 import dev.semel.runtime.BodyBuffer;
 import dev.semel.upstream.AttemptListener;

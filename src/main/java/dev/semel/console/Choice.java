@@ -1,9 +1,9 @@
 package dev.semel.console;
 
-import dev.semel.operation.Flag;
 import dev.semel.operation.Operation;
 import dev.semel.operation.OperatorTransitions;
-import dev.semel.operation.State;
+import dev.semel.operation.parts.Flag;
+import dev.semel.operation.parts.State;
 import dev.semel.policy.Operator.Right;
 import java.util.List;
 import java.util.Optional;

@@ -1,10 +1,10 @@
 package dev.semel.console;
 
 import dev.semel.ledger.Ledger;
-import dev.semel.operation.Approval;
 import dev.semel.operation.Operation;
 import dev.semel.operation.OperatorTransitions;
-import dev.semel.operation.State;
+import dev.semel.operation.parts.Approval;
+import dev.semel.operation.parts.State;
 import dev.semel.telemetry.Telemetry;
 import io.vertx.core.Future;
 import io.vertx.core.Promise;

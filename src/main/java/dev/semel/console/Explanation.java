@@ -2,17 +2,17 @@ package dev.semel.console;
 
 import dev.semel.http.Destination;
 import dev.semel.http.Text;
-import dev.semel.operation.Approval;
-import dev.semel.operation.EncryptedFields;
 import dev.semel.operation.EventRule;
-import dev.semel.operation.Flag;
-import dev.semel.operation.JournalEntry;
 import dev.semel.operation.NoKeyRule;
 import dev.semel.operation.Operation;
-import dev.semel.operation.RecordSettings;
-import dev.semel.operation.Revision;
-import dev.semel.operation.State;
-import dev.semel.operation.Status;
+import dev.semel.operation.parts.Approval;
+import dev.semel.operation.parts.EncryptedFields;
+import dev.semel.operation.parts.Flag;
+import dev.semel.operation.parts.JournalEntry;
+import dev.semel.operation.parts.RecordSettings;
+import dev.semel.operation.parts.Revision;
+import dev.semel.operation.parts.State;
+import dev.semel.operation.parts.Status;
 import java.util.List;
 
 /** Where an operation stands, in a few plain sentences that begin with its title. */

@@ -3,7 +3,7 @@ package dev.semel.console;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.semel.operation.Operation;
-import dev.semel.operation.Subject;
+import dev.semel.operation.parts.Subject;
 import dev.semel.policy.Operator;
 import dev.semel.policy.Operator.Right;
 import java.util.EnumSet;

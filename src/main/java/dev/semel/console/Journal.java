@@ -2,8 +2,8 @@ package dev.semel.console;
 
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
-import dev.semel.operation.JournalEntry;
 import dev.semel.operation.Reason;
+import dev.semel.operation.parts.JournalEntry;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;

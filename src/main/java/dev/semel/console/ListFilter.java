@@ -1,7 +1,7 @@
 package dev.semel.console;
 
 import dev.semel.ledger.Query;
-import dev.semel.operation.State;
+import dev.semel.operation.parts.State;
 import io.vertx.core.MultiMap;
 import java.util.Arrays;
 import java.util.List;

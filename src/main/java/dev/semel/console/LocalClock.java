@@ -1,6 +1,6 @@
 package dev.semel.console;
 
-import dev.semel.operation.RecordSettings;
+import dev.semel.operation.parts.RecordSettings;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.time.ZoneOffset;

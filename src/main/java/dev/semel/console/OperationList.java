@@ -8,7 +8,7 @@ import dev.semel.ledger.Ledger;
 import dev.semel.ledger.Ledger.Page;
 import dev.semel.ledger.Query;
 import dev.semel.operation.Operation;
-import dev.semel.operation.OperationId;
+import dev.semel.operation.parts.OperationId;
 import dev.semel.policy.Operator.Right;
 import io.vertx.core.Future;
 import io.vertx.core.MultiMap;

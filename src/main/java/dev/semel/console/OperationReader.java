@@ -2,9 +2,9 @@ package dev.semel.console;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.semel.ledger.Ledger;
-import dev.semel.operation.JournalEntry;
 import dev.semel.operation.Operation;
-import dev.semel.operation.OperationId;
+import dev.semel.operation.parts.JournalEntry;
+import dev.semel.operation.parts.OperationId;
 import dev.semel.policy.Operator.Right;
 import io.vertx.core.Future;
 import java.util.List;

@@ -2,7 +2,7 @@ package dev.semel.gate;
 
 import dev.semel.http.Response;
 import dev.semel.operation.Operation;
-import dev.semel.operation.OperationId;
+import dev.semel.operation.parts.OperationId;
 import dev.semel.upstream.BodySink;
 import io.vertx.core.Future;
 import org.jspecify.annotations.Nullable;

@@ -4,7 +4,7 @@ import dev.semel.attempt.Attempt;
 import dev.semel.http.Response;
 import dev.semel.operation.Operation;
 import dev.semel.operation.Reason;
-import dev.semel.operation.UnknownCause;
+import dev.semel.operation.parts.UnknownCause;
 import dev.semel.policy.route.Write;
 import dev.semel.upstream.AttemptListener;
 import dev.semel.upstream.BodySink;

@@ -1,10 +1,10 @@
 package dev.semel.gate;
 
 import dev.semel.http.Response;
-import dev.semel.operation.Evidence;
 import dev.semel.operation.Operation;
 import dev.semel.operation.Reason;
-import dev.semel.operation.UnknownCause;
+import dev.semel.operation.parts.Evidence;
+import dev.semel.operation.parts.UnknownCause;
 import dev.semel.upstream.RemainingBody;
 import org.jspecify.annotations.Nullable;
 

@@ -4,7 +4,7 @@ import dev.semel.attempt.Recorder;
 import dev.semel.operation.NoKeyRule;
 import dev.semel.operation.Operation;
 import dev.semel.operation.Reason;
-import dev.semel.operation.State;
+import dev.semel.operation.parts.State;
 import org.jspecify.annotations.Nullable;
 
 /** Tells the ledger whether one caller got its answer, which decides what the next identical request is. */

@@ -4,7 +4,7 @@ import dev.semel.http.Limits;
 import dev.semel.http.Request;
 import dev.semel.operation.EventRule.Overwrite;
 import dev.semel.operation.Reason;
-import dev.semel.operation.Subject;
+import dev.semel.operation.parts.Subject;
 import dev.semel.policy.protocol.UrlHash;
 import dev.semel.policy.route.Write;
 import dev.semel.request.EventNames;

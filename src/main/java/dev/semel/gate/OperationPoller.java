@@ -1,7 +1,7 @@
 package dev.semel.gate;
 
 import dev.semel.operation.Operation;
-import dev.semel.operation.State;
+import dev.semel.operation.parts.State;
 import io.vertx.core.Future;
 import io.vertx.core.Promise;
 import java.util.Optional;

@@ -1,10 +1,10 @@
 package dev.semel.ledger;
 
-import dev.semel.operation.JournalEntry;
 import dev.semel.operation.Operation;
-import dev.semel.operation.OperationId;
 import dev.semel.operation.Reason;
-import dev.semel.operation.State;
+import dev.semel.operation.parts.JournalEntry;
+import dev.semel.operation.parts.OperationId;
+import dev.semel.operation.parts.State;
 import io.vertx.core.Future;
 import java.util.List;
 import java.util.Map;

@@ -1,6 +1,6 @@
 package dev.semel.ledger;
 
-import dev.semel.operation.State;
+import dev.semel.operation.parts.State;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 

@@ -3,7 +3,7 @@ package dev.semel.observe;
 import dev.semel.ledger.LazyLedger;
 import dev.semel.ledger.Ledger;
 import dev.semel.ledger.Query;
-import dev.semel.operation.State;
+import dev.semel.operation.parts.State;
 import io.vertx.core.Future;
 import java.util.List;
 import java.util.Set;

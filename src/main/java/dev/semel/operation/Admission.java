@@ -1,5 +1,16 @@
 package dev.semel.operation;
 
+import dev.semel.operation.parts.Approval;
+import dev.semel.operation.parts.AttemptHistory;
+import dev.semel.operation.parts.Flag;
+import dev.semel.operation.parts.JournalEntry;
+import dev.semel.operation.parts.OperationId;
+import dev.semel.operation.parts.OwedAnswers;
+import dev.semel.operation.parts.RoutineCounter;
+import dev.semel.operation.parts.State;
+import dev.semel.operation.parts.Status;
+import dev.semel.operation.parts.Subject;
+import dev.semel.operation.parts.UnknownCause;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.UUID;

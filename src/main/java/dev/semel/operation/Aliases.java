@@ -1,5 +1,8 @@
 package dev.semel.operation;
 
+import dev.semel.operation.parts.RequestHashes;
+import dev.semel.operation.parts.Revision;
+import dev.semel.operation.parts.State;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;

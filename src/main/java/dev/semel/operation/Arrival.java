@@ -1,5 +1,6 @@
 package dev.semel.operation;
 
+import dev.semel.operation.parts.OperationId;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -1,5 +1,13 @@
 package dev.semel.operation;
 
+import dev.semel.operation.parts.AttemptHistory;
+import dev.semel.operation.parts.Evidence;
+import dev.semel.operation.parts.Flag;
+import dev.semel.operation.parts.JournalEntry;
+import dev.semel.operation.parts.RecordSettings;
+import dev.semel.operation.parts.State;
+import dev.semel.operation.parts.Status;
+import dev.semel.operation.parts.UnknownCause;
 import java.util.Optional;
 
 /** The transitions that end an attempt. Each gives nothing if the record needs no change. */

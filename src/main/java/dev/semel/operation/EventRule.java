@@ -1,7 +1,14 @@
 package dev.semel.operation;
 
-import dev.semel.operation.Subject.Change;
-import dev.semel.operation.Subject.InEvent;
+import dev.semel.operation.parts.Approval;
+import dev.semel.operation.parts.Flag;
+import dev.semel.operation.parts.JournalEntry;
+import dev.semel.operation.parts.Revision;
+import dev.semel.operation.parts.State;
+import dev.semel.operation.parts.Status;
+import dev.semel.operation.parts.Subject;
+import dev.semel.operation.parts.Subject.Change;
+import dev.semel.operation.parts.Subject.InEvent;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;

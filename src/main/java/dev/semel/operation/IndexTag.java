@@ -1,6 +1,9 @@
 package dev.semel.operation;
 
 import dev.semel.operation.Aliases.Alias;
+import dev.semel.operation.parts.OwedAnswers;
+import dev.semel.operation.parts.RequestHashes;
+import dev.semel.operation.parts.State;
 import java.util.ArrayList;
 import java.util.List;
 

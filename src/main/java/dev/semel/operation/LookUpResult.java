@@ -1,6 +1,7 @@
 package dev.semel.operation;
 
 import dev.semel.http.Response;
+import dev.semel.operation.parts.RecordSettings;
 import org.jspecify.annotations.Nullable;
 
 /** What a look-up saw at the target. */

@@ -1,5 +1,12 @@
 package dev.semel.operation;
 
+import dev.semel.operation.parts.Flag;
+import dev.semel.operation.parts.JournalEntry;
+import dev.semel.operation.parts.OwedAnswers;
+import dev.semel.operation.parts.RecordSettings;
+import dev.semel.operation.parts.State;
+import dev.semel.operation.parts.Status;
+import dev.semel.operation.parts.Subject;
 import java.util.Optional;
 
 /**

@@ -1,6 +1,18 @@
 package dev.semel.operation;
 
 import dev.semel.operation.Aliases.Alias;
+import dev.semel.operation.parts.Approval;
+import dev.semel.operation.parts.AttemptHistory;
+import dev.semel.operation.parts.Flag;
+import dev.semel.operation.parts.JournalEntry;
+import dev.semel.operation.parts.OperationId;
+import dev.semel.operation.parts.OwedAnswers;
+import dev.semel.operation.parts.PendingWebhook;
+import dev.semel.operation.parts.RecordSettings;
+import dev.semel.operation.parts.Revision;
+import dev.semel.operation.parts.RoutineCounter;
+import dev.semel.operation.parts.Status;
+import dev.semel.operation.parts.Subject;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;

@@ -1,5 +1,14 @@
 package dev.semel.operation;
 
+import dev.semel.operation.parts.Approval;
+import dev.semel.operation.parts.Evidence;
+import dev.semel.operation.parts.Flag;
+import dev.semel.operation.parts.JournalEntry;
+import dev.semel.operation.parts.OperationId;
+import dev.semel.operation.parts.Revision;
+import dev.semel.operation.parts.State;
+import dev.semel.operation.parts.Status;
+import dev.semel.operation.parts.Subject;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 

@@ -1,6 +1,9 @@
 package dev.semel.operation;
 
 import dev.semel.http.Response;
+import dev.semel.operation.parts.Evidence;
+import dev.semel.operation.parts.RequestHashes;
+import dev.semel.operation.parts.UnknownCause;
 import org.jspecify.annotations.Nullable;
 
 /** What one attempt proved. Each detail is a status or a fixed phrase, never the target's text. */

@@ -1,5 +1,9 @@
 package dev.semel.operation;
 
+import dev.semel.operation.parts.Flag;
+import dev.semel.operation.parts.RequestHashes;
+import dev.semel.operation.parts.State;
+import dev.semel.operation.parts.Status;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;

@@ -1,6 +1,10 @@
 package dev.semel.operation;
 
 import dev.semel.operation.Aliases.Alias;
+import dev.semel.operation.parts.RecordSettings;
+import dev.semel.operation.parts.RequestHashes;
+import dev.semel.operation.parts.Revision;
+import dev.semel.operation.parts.Subject;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;

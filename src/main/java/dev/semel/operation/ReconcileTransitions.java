@@ -1,5 +1,13 @@
 package dev.semel.operation;
 
+import dev.semel.operation.parts.Approval;
+import dev.semel.operation.parts.AttemptHistory;
+import dev.semel.operation.parts.Evidence;
+import dev.semel.operation.parts.Flag;
+import dev.semel.operation.parts.JournalEntry;
+import dev.semel.operation.parts.RecordSettings;
+import dev.semel.operation.parts.Status;
+import dev.semel.operation.parts.UnknownCause;
 import java.util.Optional;
 import java.util.random.RandomGenerator;
 

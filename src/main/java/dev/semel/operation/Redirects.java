@@ -1,5 +1,10 @@
 package dev.semel.operation;
 
+import dev.semel.operation.parts.Evidence;
+import dev.semel.operation.parts.JournalEntry;
+import dev.semel.operation.parts.Revision;
+import dev.semel.operation.parts.Status;
+import dev.semel.operation.parts.UnknownCause;
 import java.nio.charset.StandardCharsets;
 
 /** A 301 or 302 may follow an effect, or stand in its place. It is replayed as it was, and proves neither. */

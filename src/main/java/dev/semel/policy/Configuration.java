@@ -1,7 +1,7 @@
 package dev.semel.policy;
 
 import dev.semel.operation.Operation;
-import dev.semel.operation.Subject;
+import dev.semel.operation.parts.Subject;
 import dev.semel.policy.match.RoutePattern;
 import dev.semel.policy.route.Route;
 import dev.semel.policy.route.Route.Action;

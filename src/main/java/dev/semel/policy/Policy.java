@@ -4,7 +4,7 @@ import dev.semel.http.Destination;
 import dev.semel.http.Limits;
 import dev.semel.http.Request;
 import dev.semel.operation.Operation;
-import dev.semel.operation.Subject;
+import dev.semel.operation.parts.Subject;
 import dev.semel.policy.expression.Expression;
 import dev.semel.policy.match.Catalogue;
 import dev.semel.policy.match.ReadDetector;

@@ -1,7 +1,7 @@
 package dev.semel.proxy;
 
 import dev.semel.operation.Reason;
-import dev.semel.operation.Subject;
+import dev.semel.operation.parts.Subject;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInboundHandlerAdapter;
 import io.netty.handler.ssl.SslCloseCompletionEvent;

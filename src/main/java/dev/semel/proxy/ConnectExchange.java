@@ -3,7 +3,7 @@ package dev.semel.proxy;
 import dev.semel.http.Destination;
 import dev.semel.http.Headers;
 import dev.semel.operation.Reason;
-import dev.semel.operation.Subject;
+import dev.semel.operation.parts.Subject;
 import dev.semel.policy.HostRule;
 import dev.semel.policy.protocol.ErrorDialect;
 import dev.semel.proxy.response.Problem;

@@ -4,7 +4,7 @@ import dev.semel.http.Destination;
 import dev.semel.http.Headers;
 import dev.semel.http.LaunchEvent;
 import dev.semel.http.Request;
-import dev.semel.operation.Subject;
+import dev.semel.operation.parts.Subject;
 import dev.semel.policy.RouteDecision;
 import dev.semel.policy.protocol.ErrorDialect;
 import dev.semel.proxy.response.MalformedRequest;

@@ -4,7 +4,7 @@ import dev.semel.gate.Observer;
 import dev.semel.http.Request;
 import dev.semel.http.Response;
 import dev.semel.operation.Reason;
-import dev.semel.operation.UnknownCause;
+import dev.semel.operation.parts.UnknownCause;
 import dev.semel.policy.Policy;
 import dev.semel.policy.RouteDecision;
 import dev.semel.runtime.BodyBuffer;

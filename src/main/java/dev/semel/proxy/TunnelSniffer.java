@@ -1,7 +1,7 @@
 package dev.semel.proxy;
 
 import dev.semel.operation.Reason;
-import dev.semel.operation.Subject;
+import dev.semel.operation.parts.Subject;
 import dev.semel.policy.HostRule;
 import dev.semel.upstream.CloseOnError;
 import dev.semel.upstream.ConnectFailure;

@@ -3,7 +3,7 @@ package dev.semel.reconcile;
 import dev.semel.http.Destination;
 import dev.semel.operation.Operation;
 import dev.semel.operation.Proposal;
-import dev.semel.operation.Subject;
+import dev.semel.operation.parts.Subject;
 import dev.semel.request.Credentials;
 import dev.semel.runtime.LruMap;
 import java.util.Collections;

@@ -1,13 +1,13 @@
 package dev.semel.reconcile;
 
 import dev.semel.ledger.Ledger;
-import dev.semel.operation.AttemptHistory;
-import dev.semel.operation.Evidence;
-import dev.semel.operation.Flag;
 import dev.semel.operation.LookUpResult;
 import dev.semel.operation.Operation;
 import dev.semel.operation.ReconcileTransitions;
-import dev.semel.operation.Status;
+import dev.semel.operation.parts.AttemptHistory;
+import dev.semel.operation.parts.Evidence;
+import dev.semel.operation.parts.Flag;
+import dev.semel.operation.parts.Status;
 import dev.semel.policy.protocol.ResponseBodies;
 import dev.semel.policy.route.LookUp;
 import dev.semel.policy.route.UnusableRequest;

@@ -4,7 +4,7 @@ import dev.semel.attempt.BackgroundFailures;
 import dev.semel.ledger.Ledger;
 import dev.semel.operation.AttemptTransitions;
 import dev.semel.operation.Operation;
-import dev.semel.operation.UnknownCause;
+import dev.semel.operation.parts.UnknownCause;
 import dev.semel.runtime.Timers;
 import dev.semel.telemetry.Telemetry;
 import io.vertx.core.Future;

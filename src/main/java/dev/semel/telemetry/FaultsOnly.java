@@ -1,11 +1,11 @@
 package dev.semel.telemetry;
 
 import dev.semel.http.Destination;
-import dev.semel.operation.Evidence;
 import dev.semel.operation.Operation;
 import dev.semel.operation.Reason;
-import dev.semel.operation.Subject;
-import dev.semel.operation.UnknownCause;
+import dev.semel.operation.parts.Evidence;
+import dev.semel.operation.parts.Subject;
+import dev.semel.operation.parts.UnknownCause;
 import org.jspecify.annotations.Nullable;
 
 /** For work that is only played through, and so must raise no count or alert. Faults in Semel itself still show. */

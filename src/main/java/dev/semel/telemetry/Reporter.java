@@ -4,11 +4,11 @@ import static java.time.temporal.ChronoUnit.MICROS;
 import static java.time.temporal.ChronoUnit.MILLIS;
 
 import dev.semel.http.Destination;
-import dev.semel.operation.Evidence;
 import dev.semel.operation.Operation;
 import dev.semel.operation.Reason;
-import dev.semel.operation.Subject;
-import dev.semel.operation.UnknownCause;
+import dev.semel.operation.parts.Evidence;
+import dev.semel.operation.parts.Subject;
+import dev.semel.operation.parts.UnknownCause;
 import dev.semel.runtime.LruMap;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.FunctionCounter;

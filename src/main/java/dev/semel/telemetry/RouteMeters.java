@@ -1,8 +1,8 @@
 package dev.semel.telemetry;
 
-import dev.semel.operation.Evidence;
 import dev.semel.operation.Reason;
-import dev.semel.operation.UnknownCause;
+import dev.semel.operation.parts.Evidence;
+import dev.semel.operation.parts.UnknownCause;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Tags;

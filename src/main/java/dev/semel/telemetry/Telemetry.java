@@ -1,11 +1,11 @@
 package dev.semel.telemetry;
 
 import dev.semel.http.Destination;
-import dev.semel.operation.Evidence;
 import dev.semel.operation.Operation;
 import dev.semel.operation.Reason;
-import dev.semel.operation.Subject;
-import dev.semel.operation.UnknownCause;
+import dev.semel.operation.parts.Evidence;
+import dev.semel.operation.parts.Subject;
+import dev.semel.operation.parts.UnknownCause;
 import org.jspecify.annotations.Nullable;
 
 /** What the rest of Semel reports. Call it on the event loop. Durations are in nanoseconds. */

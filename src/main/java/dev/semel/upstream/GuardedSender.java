@@ -2,7 +2,7 @@ package dev.semel.upstream;
 
 import dev.semel.http.Destination;
 import dev.semel.http.Request;
-import dev.semel.operation.UnknownCause;
+import dev.semel.operation.parts.UnknownCause;
 import dev.semel.runtime.LruMap;
 import io.smallrye.faulttolerance.api.TypedGuard;
 import io.vertx.core.Future;

@@ -1,7 +1,7 @@
 package dev.semel.upstream;
 
 import dev.semel.http.Response;
-import dev.semel.operation.UnknownCause;
+import dev.semel.operation.parts.UnknownCause;
 import dev.semel.runtime.BodyBuffer;
 import io.vertx.core.Future;
 import org.jspecify.annotations.Nullable;

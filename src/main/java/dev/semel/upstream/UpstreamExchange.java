@@ -2,7 +2,7 @@ package dev.semel.upstream;
 
 import dev.semel.http.Request;
 import dev.semel.http.Response;
-import dev.semel.operation.UnknownCause;
+import dev.semel.operation.parts.UnknownCause;
 import dev.semel.runtime.Timers;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;

@@ -6,7 +6,7 @@ import dev.semel.http.Destination;
 import dev.semel.http.Headers;
 import dev.semel.http.Request;
 import dev.semel.operation.Operation;
-import dev.semel.operation.PendingWebhook;
+import dev.semel.operation.parts.PendingWebhook;
 import dev.semel.policy.WebhookSettings;
 import java.net.URI;
 import java.nio.charset.StandardCharsets;

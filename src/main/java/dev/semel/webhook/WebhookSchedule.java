@@ -1,8 +1,8 @@
 package dev.semel.webhook;
 
 import dev.semel.operation.Operation;
-import dev.semel.operation.PendingWebhook;
-import dev.semel.operation.State;
+import dev.semel.operation.parts.PendingWebhook;
+import dev.semel.operation.parts.State;
 import java.time.Duration;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;

@@ -4,7 +4,7 @@ import dev.semel.attempt.BackgroundFailures;
 import dev.semel.http.Request;
 import dev.semel.ledger.Ledger;
 import dev.semel.operation.Operation;
-import dev.semel.operation.PendingWebhook;
+import dev.semel.operation.parts.PendingWebhook;
 import dev.semel.policy.WebhookSettings;
 import dev.semel.telemetry.Telemetry;
 import dev.semel.upstream.AttemptListener;

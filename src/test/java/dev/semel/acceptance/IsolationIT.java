@@ -11,7 +11,7 @@ import dev.semel.harness.Reply;
 import dev.semel.harness.Request;
 import dev.semel.harness.Semel;
 import dev.semel.http.Limits;
-import dev.semel.operation.OperationId;
+import dev.semel.operation.parts.OperationId;
 import dev.semel.policy.Policy;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;

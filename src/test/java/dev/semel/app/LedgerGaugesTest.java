@@ -3,7 +3,7 @@ package dev.semel.app;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.semel.ledger.Ledger;
-import dev.semel.operation.State;
+import dev.semel.operation.parts.State;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.util.Map;

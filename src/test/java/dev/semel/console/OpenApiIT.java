@@ -12,7 +12,7 @@ import com.networknt.schema.SchemaRegistry;
 import com.networknt.schema.SpecificationVersion;
 import dev.semel.harness.Reply;
 import dev.semel.harness.Request;
-import dev.semel.operation.JournalEntry;
+import dev.semel.operation.parts.JournalEntry;
 import io.vertx.ext.web.Router;
 import java.util.Arrays;
 import java.util.List;

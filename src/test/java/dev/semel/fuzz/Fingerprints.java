@@ -11,7 +11,7 @@ import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.semel.harness.Unchecked;
 import dev.semel.http.Request;
-import dev.semel.operation.Revision;
+import dev.semel.operation.parts.Revision;
 import dev.semel.request.UrlPath;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;

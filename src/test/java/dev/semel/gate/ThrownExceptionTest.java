@@ -8,7 +8,7 @@ import dev.semel.ledger.Ledger;
 import dev.semel.operation.Lives;
 import dev.semel.operation.Operation;
 import dev.semel.operation.Outcome;
-import dev.semel.operation.State;
+import dev.semel.operation.parts.State;
 import dev.semel.policy.route.Write;
 import dev.semel.reconcile.Reconciler;
 import dev.semel.reconcile.Sweeper;

@@ -4,11 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.semel.harness.RedisServer;
 import dev.semel.harness.Scratch;
-import dev.semel.operation.JournalEntry;
 import dev.semel.operation.Operation;
-import dev.semel.operation.OperationId;
-import dev.semel.operation.State;
-import dev.semel.operation.Status;
+import dev.semel.operation.parts.JournalEntry;
+import dev.semel.operation.parts.OperationId;
+import dev.semel.operation.parts.State;
+import dev.semel.operation.parts.Status;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;

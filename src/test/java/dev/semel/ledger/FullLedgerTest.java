@@ -10,7 +10,7 @@ import dev.semel.ledger.OpenLedger.RedisFlags;
 import dev.semel.ledger.redis.RedisSettings;
 import dev.semel.operation.Operation;
 import dev.semel.operation.OperatorTransitions;
-import dev.semel.operation.State;
+import dev.semel.operation.parts.State;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;

@@ -6,12 +6,12 @@ import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException
 import dev.semel.harness.Patience;
 import dev.semel.operation.NoKeyRule;
 import dev.semel.operation.Operation;
-import dev.semel.operation.OperationId;
 import dev.semel.operation.OperatorTransitions;
 import dev.semel.operation.Outcome;
 import dev.semel.operation.Reason;
-import dev.semel.operation.State;
-import dev.semel.operation.Status;
+import dev.semel.operation.parts.OperationId;
+import dev.semel.operation.parts.State;
+import dev.semel.operation.parts.Status;
 import io.vertx.core.Future;
 import java.util.ArrayList;
 import java.util.Comparator;

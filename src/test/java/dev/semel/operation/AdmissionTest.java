@@ -10,6 +10,7 @@ import static dev.semel.operation.Lives.ended;
 import static dev.semel.operation.Lives.released;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.semel.operation.parts.AttemptHistory;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 

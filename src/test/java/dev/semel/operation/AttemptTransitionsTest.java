@@ -11,6 +11,10 @@ import static dev.semel.operation.Lives.ended;
 import static dev.semel.operation.Lives.released;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.semel.operation.parts.Flag;
+import dev.semel.operation.parts.JournalEntry;
+import dev.semel.operation.parts.RecordSettings;
+import dev.semel.operation.parts.State;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 

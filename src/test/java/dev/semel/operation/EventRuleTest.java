@@ -6,8 +6,8 @@ import static dev.semel.operation.Lives.T;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.semel.operation.EventRule.Overwrite;
-import dev.semel.operation.Subject.Change;
-import dev.semel.operation.Subject.InEvent;
+import dev.semel.operation.parts.Subject.Change;
+import dev.semel.operation.parts.Subject.InEvent;
 import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;

@@ -7,6 +7,8 @@ import static dev.semel.operation.Lives.LOST;
 import static dev.semel.operation.Lives.T;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.semel.operation.parts.Status;
+import dev.semel.operation.parts.Subject;
 import org.junit.jupiter.api.Test;
 
 class NoKeyRuleTest {

@@ -8,6 +8,11 @@ import static dev.semel.operation.Lives.TIMEOUT;
 import static dev.semel.operation.Lives.ended;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.semel.operation.parts.AttemptHistory;
+import dev.semel.operation.parts.Flag;
+import dev.semel.operation.parts.RecordSettings;
+import dev.semel.operation.parts.State;
+import dev.semel.operation.parts.UnknownCause;
 import java.util.List;
 import java.util.Optional;
 import org.junit.jupiter.api.Test;

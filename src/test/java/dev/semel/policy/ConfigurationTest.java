@@ -7,7 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.semel.http.Limits;
 import dev.semel.operation.Proposal;
-import dev.semel.operation.RecordSettings;
+import dev.semel.operation.parts.RecordSettings;
 import dev.semel.policy.yaml.ConfigurationError;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;

@@ -9,7 +9,7 @@ import dev.semel.http.LaunchEvent;
 import dev.semel.http.Request;
 import dev.semel.operation.Aliases;
 import dev.semel.operation.Operation;
-import dev.semel.operation.Subject.Change;
+import dev.semel.operation.parts.Subject.Change;
 import dev.semel.policy.route.UnusableRequest;
 import dev.semel.request.EventNames;
 import java.nio.charset.StandardCharsets;

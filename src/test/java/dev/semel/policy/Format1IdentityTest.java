@@ -5,7 +5,7 @@ import static dev.semel.policy.Format1Requests.ORDER;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.semel.operation.Proposal;
-import dev.semel.operation.Revision;
+import dev.semel.operation.parts.Revision;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

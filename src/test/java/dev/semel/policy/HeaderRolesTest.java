@@ -11,7 +11,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.semel.http.Headers;
 import dev.semel.operation.Proposal;
-import dev.semel.operation.RequestHashes;
+import dev.semel.operation.parts.RequestHashes;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;

@@ -1,7 +1,7 @@
 package dev.semel.policy;
 
 import dev.semel.operation.Proposal;
-import dev.semel.operation.RequestHashes;
+import dev.semel.operation.parts.RequestHashes;
 
 /** How one request stands to another, by their hashes alone. */
 enum Likeness {

@@ -9,7 +9,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.semel.http.Request;
 import dev.semel.operation.LookUpResult;
 import dev.semel.operation.Operation;
-import dev.semel.operation.RecordSettings;
+import dev.semel.operation.parts.RecordSettings;
 import dev.semel.policy.route.LookUp;
 import dev.semel.policy.route.UnusableRequest;
 import dev.semel.policy.route.Write;

@@ -10,7 +10,7 @@ import dev.semel.http.Request;
 import dev.semel.observe.SearchShape;
 import dev.semel.operation.Admission;
 import dev.semel.operation.Arrival;
-import dev.semel.operation.RecordSettings;
+import dev.semel.operation.parts.RecordSettings;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.Map;

@@ -7,7 +7,7 @@ import static dev.semel.policy.Sample.order;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.node.TextNode;
-import dev.semel.operation.RequestHashes;
+import dev.semel.operation.parts.RequestHashes;
 import java.net.URLEncoder;
 import java.nio.charset.StandardCharsets;
 import java.util.List;

@@ -5,7 +5,7 @@ import static dev.semel.reconcile.Backlog.answer;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.semel.http.Destination;
-import dev.semel.operation.Subject;
+import dev.semel.operation.parts.Subject;
 import dev.semel.request.Credentials;
 import java.time.Instant;
 import java.time.ZoneOffset;

@@ -1,10 +1,10 @@
 package dev.semel.simulation;
 
 import dev.semel.gate.CallerResult;
-import dev.semel.operation.JournalEntry;
 import dev.semel.operation.Operation;
 import dev.semel.operation.Reason;
-import dev.semel.operation.State;
+import dev.semel.operation.parts.JournalEntry;
+import dev.semel.operation.parts.State;
 import java.util.List;
 
 /** Checks that an event gives no stale answer, and sends a write again only to set its state again. */

@@ -1,7 +1,7 @@
 package dev.semel.simulation;
 
 import dev.semel.operation.Reason;
-import dev.semel.operation.Subject;
+import dev.semel.operation.parts.Subject;
 import java.util.ArrayList;
 import java.util.List;
 

@@ -4,7 +4,7 @@ import dev.semel.gate.CallerResult;
 import dev.semel.http.Response;
 import dev.semel.operation.Operation;
 import dev.semel.operation.Reason;
-import dev.semel.operation.State;
+import dev.semel.operation.parts.State;
 
 /** An agent that repeats one intent, whatever it is told, until it has a result. It may change it on the way. */
 final class FakeAgent {

@@ -2,7 +2,7 @@ package dev.semel.simulation;
 
 import dev.semel.http.Request;
 import dev.semel.http.Response;
-import dev.semel.operation.UnknownCause;
+import dev.semel.operation.parts.UnknownCause;
 import dev.semel.runtime.BodyBuffer;
 import dev.semel.runtime.Timers;
 import dev.semel.upstream.AttemptListener;

@@ -1,7 +1,7 @@
 package dev.semel.simulation;
 
 import dev.semel.operation.Operation;
-import dev.semel.operation.State;
+import dev.semel.operation.parts.State;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;

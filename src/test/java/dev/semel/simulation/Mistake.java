@@ -91,7 +91,7 @@ record Mistake(String name, Plot plot, Invariant breaks, String file, String rig
             keyed(
                     "an approval never expires",
                     VALID_APPROVAL,
-                    "operation/Approval",
+                    "operation/parts/Approval",
                     "&& now < expiresAt()",
                     "&& decision.granted()"),
             keyed(
@@ -136,7 +136,7 @@ record Mistake(String name, Plot plot, Invariant breaks, String file, String rig
                     "a redirect proves an effect",
                     REDIRECTS,
                     TRUE_SUCCESS,
-                    "operation/Evidence",
+                    "operation/parts/Evidence",
                     "this != REDIRECT &&",
                     ""),
             new Mistake(
@@ -222,7 +222,7 @@ record Mistake(String name, Plot plot, Invariant breaks, String file, String rig
             withoutKey(
                     "a routine never ends",
                     ONE_EFFECT,
-                    "operation/RoutineCounter",
+                    "operation/parts/RoutineCounter",
                     "return time < until;",
                     "return until != 0;"),
             withoutKey(
@@ -234,7 +234,7 @@ record Mistake(String name, Plot plot, Invariant breaks, String file, String rig
             withoutKey(
                     "nothing becomes routine",
                     HELD_ON_EVIDENCE,
-                    "operation/RoutineCounter",
+                    "operation/parts/RoutineCounter",
                     "DELIVERIES = 10",
                     "DELIVERIES = 1_000"),
             withoutKey(

@@ -2,11 +2,11 @@ package dev.semel.simulation;
 
 import dev.semel.ledger.Ledger;
 import dev.semel.ledger.Ledger.Written;
-import dev.semel.operation.JournalEntry;
 import dev.semel.operation.Operation;
-import dev.semel.operation.OperationId;
-import dev.semel.operation.State;
-import dev.semel.operation.Status;
+import dev.semel.operation.parts.JournalEntry;
+import dev.semel.operation.parts.OperationId;
+import dev.semel.operation.parts.State;
+import dev.semel.operation.parts.Status;
 import java.util.ArrayList;
 import java.util.List;
 

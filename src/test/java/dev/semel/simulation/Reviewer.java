@@ -3,7 +3,7 @@ package dev.semel.simulation;
 import dev.semel.ledger.LedgerClock;
 import dev.semel.operation.Operation;
 import dev.semel.operation.OperatorTransitions;
-import dev.semel.operation.State;
+import dev.semel.operation.parts.State;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.BiFunction;

@@ -1,6 +1,6 @@
 package dev.semel.simulation;
 
-import dev.semel.operation.RecordSettings;
+import dev.semel.operation.parts.RecordSettings;
 import java.util.random.RandomGenerator;
 
 /**

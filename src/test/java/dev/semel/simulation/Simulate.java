@@ -1,7 +1,7 @@
 package dev.semel.simulation;
 
-import dev.semel.operation.JournalEntry;
 import dev.semel.operation.Reason;
+import dev.semel.operation.parts.JournalEntry;
 import java.util.Arrays;
 import java.util.Locale;
 import java.util.Map;

@@ -2,8 +2,8 @@ package dev.semel.simulation;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.semel.operation.JournalEntry.Kind;
 import dev.semel.operation.Reason;
+import dev.semel.operation.parts.JournalEntry.Kind;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.util.ArrayList;

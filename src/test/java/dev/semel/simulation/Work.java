@@ -1,8 +1,8 @@
 package dev.semel.simulation;
 
 import dev.semel.operation.Operation;
-import dev.semel.operation.OperationId;
-import dev.semel.operation.State;
+import dev.semel.operation.parts.OperationId;
+import dev.semel.operation.parts.State;
 
 /** One first attempt, and the states that an operator could have seen it in. Times are true ones, or {@link Clock#NEVER}. */
 final class Work {

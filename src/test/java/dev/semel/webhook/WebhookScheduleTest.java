@@ -2,7 +2,7 @@ package dev.semel.webhook;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.semel.operation.PendingWebhook;
+import dev.semel.operation.parts.PendingWebhook;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;

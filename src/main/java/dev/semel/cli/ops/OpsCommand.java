@@ -8,7 +8,7 @@ import dev.semel.cli.options.CommandFailure;
 import dev.semel.cli.options.ServiceOptions;
 import dev.semel.cli.options.StandardError;
 import dev.semel.cli.options.Urls;
-import dev.semel.operation.OperationId;
+import dev.semel.operation.parts.OperationId;
 import dev.semel.telemetry.Log;
 import dev.semel.telemetry.LogLevel;
 import io.quarkus.runtime.annotations.RegisterForReflection;

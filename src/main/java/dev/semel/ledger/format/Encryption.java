@@ -1,9 +1,9 @@
 package dev.semel.ledger.format;
 
 import dev.semel.ledger.LedgerKey;
-import dev.semel.operation.EncryptedFields;
 import dev.semel.operation.Operation;
-import dev.semel.operation.OperationId;
+import dev.semel.operation.parts.EncryptedFields;
+import dev.semel.operation.parts.OperationId;
 import java.nio.ByteBuffer;
 import java.security.GeneralSecurityException;
 import java.security.SecureRandom;

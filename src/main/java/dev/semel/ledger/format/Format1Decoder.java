@@ -1,13 +1,13 @@
 package dev.semel.ledger.format;
 
 import dev.semel.http.Response;
-import dev.semel.operation.Flag;
 import dev.semel.operation.Operation;
-import dev.semel.operation.OperationId;
-import dev.semel.operation.OwedAnswers;
-import dev.semel.operation.RequestHashes;
-import dev.semel.operation.Revision;
-import dev.semel.operation.RoutineCounter;
+import dev.semel.operation.parts.Flag;
+import dev.semel.operation.parts.OperationId;
+import dev.semel.operation.parts.OwedAnswers;
+import dev.semel.operation.parts.RequestHashes;
+import dev.semel.operation.parts.Revision;
+import dev.semel.operation.parts.RoutineCounter;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;

@@ -1,14 +1,14 @@
 package dev.semel.ledger.format;
 
 import dev.semel.ledger.Ledger;
-import dev.semel.operation.Flag;
 import dev.semel.operation.IndexTag;
 import dev.semel.operation.Operation;
-import dev.semel.operation.OperationId;
-import dev.semel.operation.PendingWebhook;
-import dev.semel.operation.State;
-import dev.semel.operation.Status;
-import dev.semel.operation.Subject;
+import dev.semel.operation.parts.Flag;
+import dev.semel.operation.parts.OperationId;
+import dev.semel.operation.parts.PendingWebhook;
+import dev.semel.operation.parts.State;
+import dev.semel.operation.parts.Status;
+import dev.semel.operation.parts.Subject;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.EnumSet;

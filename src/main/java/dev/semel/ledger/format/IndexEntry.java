@@ -1,6 +1,6 @@
 package dev.semel.ledger.format;
 
-import dev.semel.operation.OperationId;
+import dev.semel.operation.parts.OperationId;
 import java.util.Arrays;
 import java.util.HexFormat;
 

@@ -1,13 +1,13 @@
 package dev.semel.ledger.format;
 
-import dev.semel.operation.Approval;
 import dev.semel.operation.Operation;
-import dev.semel.operation.OwedAnswers;
-import dev.semel.operation.RequestHashes;
-import dev.semel.operation.Revision;
-import dev.semel.operation.RoutineCounter;
-import dev.semel.operation.State;
-import dev.semel.operation.Status;
+import dev.semel.operation.parts.Approval;
+import dev.semel.operation.parts.OwedAnswers;
+import dev.semel.operation.parts.RequestHashes;
+import dev.semel.operation.parts.Revision;
+import dev.semel.operation.parts.RoutineCounter;
+import dev.semel.operation.parts.State;
+import dev.semel.operation.parts.Status;
 import java.util.List;
 import java.util.Set;
 

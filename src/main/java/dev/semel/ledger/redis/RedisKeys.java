@@ -1,6 +1,6 @@
 package dev.semel.ledger.redis;
 
-import dev.semel.operation.OperationId;
+import dev.semel.operation.parts.OperationId;
 import java.net.URLEncoder;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;

@@ -8,7 +8,7 @@ import dev.semel.ledger.format.StoredRecord;
 import dev.semel.ledger.store.ConditionalWrite;
 import dev.semel.ledger.store.RepeatJournal;
 import dev.semel.ledger.store.Store;
-import dev.semel.operation.OperationId;
+import dev.semel.operation.parts.OperationId;
 import io.vertx.core.Context;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;

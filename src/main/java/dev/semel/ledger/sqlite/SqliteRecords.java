@@ -5,7 +5,7 @@ import dev.semel.ledger.format.StoredRecord;
 import dev.semel.ledger.store.ConditionalWrite;
 import dev.semel.ledger.store.Store;
 import dev.semel.operation.Operation;
-import dev.semel.operation.OperationId;
+import dev.semel.operation.parts.OperationId;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Objects;

@@ -2,9 +2,9 @@ package dev.semel.ledger.store;
 
 import dev.semel.ledger.format.IndexEntry;
 import dev.semel.ledger.format.StoredRecord;
-import dev.semel.operation.Flag;
 import dev.semel.operation.Operation;
-import dev.semel.operation.State;
+import dev.semel.operation.parts.Flag;
+import dev.semel.operation.parts.State;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

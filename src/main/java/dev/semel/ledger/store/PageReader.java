@@ -6,7 +6,7 @@ import dev.semel.ledger.format.Index;
 import dev.semel.ledger.format.IndexEntry;
 import dev.semel.ledger.format.StoredRecord;
 import dev.semel.operation.Operation;
-import dev.semel.operation.OperationId;
+import dev.semel.operation.parts.OperationId;
 import io.vertx.core.Future;
 import java.util.ArrayList;
 import java.util.Arrays;

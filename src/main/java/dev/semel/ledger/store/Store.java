@@ -5,7 +5,7 @@ import dev.semel.ledger.LedgerClock;
 import dev.semel.ledger.format.FieldWriter;
 import dev.semel.ledger.format.IndexEntry;
 import dev.semel.ledger.format.StoredRecord;
-import dev.semel.operation.OperationId;
+import dev.semel.operation.parts.OperationId;
 import io.vertx.core.Future;
 import java.util.Arrays;
 import java.util.List;

@@ -2,7 +2,7 @@ package dev.semel.ledger.store;
 
 import dev.semel.ledger.format.Index;
 import dev.semel.ledger.format.IndexEntry;
-import dev.semel.operation.OperationId;
+import dev.semel.operation.parts.OperationId;
 import io.vertx.core.Context;
 import io.vertx.core.Future;
 import io.vertx.core.Promise;

@@ -3,7 +3,7 @@ package dev.semel.policy.expression;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.NullNode;
 import com.fasterxml.jackson.databind.node.TextNode;
-import dev.semel.operation.OperationId;
+import dev.semel.operation.parts.OperationId;
 import dev.semel.policy.yaml.Setting;
 import dev.semel.request.InvalidRequest;
 import dev.semel.request.Json;

@@ -1,7 +1,7 @@
 package dev.semel.policy.protocol;
 
-import dev.semel.operation.Evidence;
-import dev.semel.operation.State;
+import dev.semel.operation.parts.Evidence;
+import dev.semel.operation.parts.State;
 
 /**
  * What an answer proves when no rule of its route says otherwise.

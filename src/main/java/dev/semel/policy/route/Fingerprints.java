@@ -3,7 +3,7 @@ package dev.semel.policy.route;
 import com.fasterxml.jackson.core.JsonPointer;
 import dev.semel.http.Headers;
 import dev.semel.http.Request;
-import dev.semel.operation.RequestHashes;
+import dev.semel.operation.parts.RequestHashes;
 import dev.semel.policy.protocol.RpcEnvelope;
 import dev.semel.policy.protocol.UrlHash;
 import dev.semel.policy.route.DistinguishingHeaders.Field;
@@ -20,7 +20,7 @@ import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The hashes of a {@link dev.semel.operation.Revision}. What goes into each is a stored format. */
+/** The hashes of a {@link dev.semel.operation.parts.Revision}. What goes into each is a stored format. */
 public final class Fingerprints {
     /** How many digits of {@link RequestHashes#exact} stand for the content alone. */
     private static final int CONTENT_DIGITS = 16;

@@ -6,7 +6,7 @@ import dev.semel.http.Headers;
 import dev.semel.http.Limits;
 import dev.semel.http.Text;
 import dev.semel.operation.Reason;
-import dev.semel.operation.Subject;
+import dev.semel.operation.parts.Subject;
 import dev.semel.policy.expression.Expression;
 import dev.semel.policy.route.DistinguishingHeaders.Field;
 import dev.semel.policy.yaml.Suggestions;

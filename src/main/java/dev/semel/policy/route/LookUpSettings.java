@@ -1,7 +1,7 @@
 package dev.semel.policy.route;
 
 import dev.semel.http.Headers;
-import dev.semel.operation.RecordSettings;
+import dev.semel.operation.parts.RecordSettings;
 import dev.semel.policy.expression.Expression;
 import dev.semel.policy.yaml.Section;
 import dev.semel.policy.yaml.Setting;

@@ -7,7 +7,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.semel.http.Headers;
 import dev.semel.http.Limits;
 import dev.semel.http.Request;
-import dev.semel.operation.OperationId;
+import dev.semel.operation.parts.OperationId;
 import dev.semel.policy.expression.Expression;
 import dev.semel.policy.expression.Selector;
 import dev.semel.policy.match.Catalogue;

@@ -1,10 +1,10 @@
 package dev.semel.policy.route;
 
 import dev.semel.http.Destination;
-import dev.semel.operation.AttemptHistory;
 import dev.semel.operation.Operation;
-import dev.semel.operation.RecordSettings;
-import dev.semel.operation.Subject;
+import dev.semel.operation.parts.AttemptHistory;
+import dev.semel.operation.parts.RecordSettings;
+import dev.semel.operation.parts.Subject;
 import dev.semel.policy.expression.Expression;
 import dev.semel.policy.expression.Selector;
 import dev.semel.policy.match.RoutePattern;

@@ -1,6 +1,6 @@
 package dev.semel.policy.yaml;
 
-import dev.semel.operation.RecordSettings;
+import dev.semel.operation.parts.RecordSettings;
 import dev.semel.request.Json;
 import java.math.BigDecimal;
 import java.util.Arrays;

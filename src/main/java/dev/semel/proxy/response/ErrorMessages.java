@@ -2,10 +2,10 @@ package dev.semel.proxy.response;
 
 import dev.semel.gate.CallerResult;
 import dev.semel.http.Response;
-import dev.semel.operation.JournalEntry;
 import dev.semel.operation.Operation;
-import dev.semel.operation.Status;
-import dev.semel.operation.UnknownCause;
+import dev.semel.operation.parts.JournalEntry;
+import dev.semel.operation.parts.Status;
+import dev.semel.operation.parts.UnknownCause;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 

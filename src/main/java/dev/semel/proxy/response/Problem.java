@@ -7,7 +7,7 @@ import dev.semel.http.Headers;
 import dev.semel.http.Response;
 import dev.semel.operation.Operation;
 import dev.semel.operation.Reason;
-import dev.semel.operation.UnknownCause;
+import dev.semel.operation.parts.UnknownCause;
 import dev.semel.upstream.ConnectFailure;
 import java.nio.charset.StandardCharsets;
 import java.time.Instant;

@@ -1,4 +1,4 @@
-package dev.semel.operation;
+package dev.semel.operation.parts;
 
 /**
  * The evidence that somebody lacks an operation's answer.
@@ -17,12 +17,12 @@ public record OwedAnswers(int answers, int undelivered, long missedAt, long burs
         return answers + undelivered;
     }
 
-    OwedAnswers with(int newAnswers, int newUndelivered, long newMissedAt) {
+    public OwedAnswers with(int newAnswers, int newUndelivered, long newMissedAt) {
         return new OwedAnswers(newAnswers, Math.max(0, newUndelivered), newMissedAt, burstAt, burst);
     }
 
     /** A caller that misses an answer is probably the one that is turned away later, so the two do not add up. */
-    OwedAnswers missed(long now) {
+    public OwedAnswers missed(long now) {
         return with(Math.max(1, answers), undelivered, now);
     }
 }

@@ -1,4 +1,4 @@
-package dev.semel.operation;
+package dev.semel.operation.parts;
 
 import java.util.Optional;
 import java.util.regex.Pattern;

@@ -1,4 +1,4 @@
-package dev.semel.operation;
+package dev.semel.operation.parts;
 
 import dev.semel.http.Response;
 import org.jspecify.annotations.Nullable;

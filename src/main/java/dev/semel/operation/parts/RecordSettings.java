@@ -1,4 +1,4 @@
-package dev.semel.operation;
+package dev.semel.operation.parts;
 
 /**
  * The route's settings that must travel with the record, because a process without that route may move it on.

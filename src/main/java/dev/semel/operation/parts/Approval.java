@@ -1,4 +1,4 @@
-package dev.semel.operation;
+package dev.semel.operation.parts;
 
 import org.jspecify.annotations.Nullable;
 
@@ -22,7 +22,7 @@ public record Approval(long lasts, @Nullable Decision decision, byte @Nullable [
         return decision != null && decision.revision().equals(revision.digest()) && now < expiresAt();
     }
 
-    Approval with(@Nullable Decision changed) {
+    public Approval with(@Nullable Decision changed) {
         return new Approval(lasts, changed, previousParameters);
     }
 }

@@ -1,4 +1,4 @@
-package dev.semel.operation;
+package dev.semel.operation.parts;
 
 import dev.semel.http.Destination;
 import java.util.List;
@@ -54,7 +54,7 @@ public record Subject(
             List<String> runs,
             List<Long> replays) {
 
-        InEvent seenBy(List<String> newRuns, List<Long> newReplays) {
+        public InEvent seenBy(List<String> newRuns, List<Long> newReplays) {
             return new InEvent(
                     name, identifies, headers, randomHeaders, caller, credential, change, fields, newRuns, newReplays);
         }

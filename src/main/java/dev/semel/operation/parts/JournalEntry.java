@@ -1,4 +1,4 @@
-package dev.semel.operation;
+package dev.semel.operation.parts;
 
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
@@ -14,7 +14,7 @@ public record JournalEntry(long at, Kind kind, @Nullable String operator, String
     public enum Kind {
         /** A request was reserved for sending. */
         ATTEMPT,
-        /** A request arrived and was not sent; the detail is the {@link Reason}. */
+        /** A request arrived and was not sent; the detail is the code of its reason. */
         REPEAT,
         RESEND,
         COMPLETED,

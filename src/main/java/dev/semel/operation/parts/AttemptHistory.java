@@ -1,4 +1,4 @@
-package dev.semel.operation;
+package dev.semel.operation.parts;
 
 import org.jspecify.annotations.Nullable;
 
@@ -37,26 +37,26 @@ public record AttemptHistory(
         return deadline + LEASE_GRACE;
     }
 
-    AttemptHistory plusOne(long newToken, long now, long timeout, @Nullable ProviderKey key) {
+    public AttemptHistory plusOne(long newToken, long now, long timeout, @Nullable ProviderKey key) {
         return new AttemptHistory(total + 1, ofRevision + 1, newToken, now, now + timeout, key);
     }
 
     /** Takes back the latest attempt, of which no byte left. A key that only it carried has never been seen. */
-    AttemptHistory takenBack() {
+    public AttemptHistory takenBack() {
         boolean unseen = providerKey != null && ofRevision == 1 && providerKey.firstSentAt() == sentAt;
         return new AttemptHistory(
                 total - 1, Math.max(0, ofRevision - 1), token, sentAt, deadline, unseen ? null : providerKey);
     }
 
-    AttemptHistory withDeadline(long later) {
+    public AttemptHistory withDeadline(long later) {
         return new AttemptHistory(total, ofRevision, token, sentAt, later, providerKey);
     }
 
-    AttemptHistory countedAfresh() {
+    public AttemptHistory countedAfresh() {
         return new AttemptHistory(total, 0, token, sentAt, deadline, providerKey);
     }
 
-    AttemptHistory withKeyRetired() {
+    public AttemptHistory withKeyRetired() {
         return providerKey == null
                 ? this
                 : new AttemptHistory(

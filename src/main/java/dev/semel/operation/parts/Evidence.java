@@ -1,4 +1,4 @@
-package dev.semel.operation;
+package dev.semel.operation.parts;
 
 /** What completed an operation. */
 public enum Evidence {

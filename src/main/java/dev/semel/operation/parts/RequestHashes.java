@@ -1,4 +1,4 @@
-package dev.semel.operation;
+package dev.semel.operation.parts;
 
 import java.util.List;
 
@@ -37,7 +37,7 @@ public record RequestHashes(
     }
 
     /** A rewording may add or drop a figure, but one that replaces a figure is about something else. */
-    boolean hasFiguresLike(RequestHashes other) {
+    public boolean hasFiguresLike(RequestHashes other) {
         return figures.containsAll(other.figures) || other.figures.containsAll(figures);
     }
 }

@@ -1,4 +1,4 @@
-package dev.semel.operation;
+package dev.semel.operation.parts;
 
 /** Facts about an operation that outlive its states. */
 public enum Flag {

@@ -1,4 +1,4 @@
-package dev.semel.operation;
+package dev.semel.operation.parts;
 
 /**
  * A webhook that is owed, because the operation awaits approval or is unknown.

@@ -1,4 +1,4 @@
-package dev.semel.operation;
+package dev.semel.operation.parts;
 
 import java.util.List;
 import java.util.stream.Stream;
@@ -13,20 +13,20 @@ import java.util.stream.Stream;
 public record RoutineCounter(List<Long> deliveries, long until) {
     public static final RoutineCounter NONE = new RoutineCounter(List.of(), 0);
 
-    static final int DELIVERIES = 10;
-    static final long PERIOD = 600_000;
+    public static final int DELIVERIES = 10;
+    public static final long PERIOD = 600_000;
 
     public boolean holdsAt(long time) {
         return time < until;
     }
 
     /** After one more request. */
-    RoutineCounter continued(long now) {
+    public RoutineCounter continued(long now) {
         // A routine that has ended is dropped, or a record that began within it would count as routine when sent again.
         return holdsAt(now) ? new RoutineCounter(List.of(), now + PERIOD) : new RoutineCounter(deliveries, 0);
     }
 
-    RoutineCounter delivered(long now) {
+    public RoutineCounter delivered(long now) {
         List<Long> recent = Stream.concat(deliveries.stream().filter(at -> now - at <= PERIOD), Stream.of(now))
                 .toList();
         return holdsAt(now) || recent.size() >= DELIVERIES
