@@ -33,7 +33,11 @@ public enum Reason {
     TOO_LARGE,
     PARAMETERS_CHANGED,
     APPROVAL_REQUIRED,
+    /** The route's precondition was read, and does not hold. */
+    PRECONDITION_FAILED,
     NOT_SENT,
+    /** An operator has stopped the route's sends. */
+    PAUSED,
     LEDGER_UNAVAILABLE,
     OVERLOADED,
     /** A status query named nothing that exists. */

@@ -75,6 +75,14 @@ final class ErrorMessages {
             case NOT_SENT ->
                 "This request was not sent" + (cause.isEmpty() ? ", because the target asked for a pause" : cause)
                         + ". The operation has had no effect so far. Repeat it unchanged later.";
+            case PRECONDITION_FAILED ->
+                "This request was not sent, because the target is not in the state that its route requires. The"
+                        + " operation has had no effect"
+                        + (operation != null && operation.approval() != null ? ", and needs a new approval" : "")
+                        + ". Do not work round it: read the target's present state, and tell the user.";
+            case PAUSED ->
+                "This request was not sent, because an operator has paused such writes." + KEEP_THE_KEY
+                        + " tell the user, and repeat it unchanged once they are resumed.";
             case LEDGER_UNAVAILABLE, OVERLOADED ->
                 "This request was not sent, though an earlier one may have been" + cause + "." + KEEP_THE_KEY
                         + " repeat it unchanged later.";

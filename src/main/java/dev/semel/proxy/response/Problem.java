@@ -64,7 +64,7 @@ public record Problem(
         long retry = held.retryInMillis() == CallerResult.Held.NO_RETRY
                 ? 0
                 : switch (held.reason()) {
-                    case IN_FLIGHT, NOT_SENT, LEDGER_UNAVAILABLE, OVERLOADED ->
+                    case IN_FLIGHT, NOT_SENT, PAUSED, LEDGER_UNAVAILABLE, OVERLOADED ->
                         Math.max(1, (held.retryInMillis() + 999) / 1000);
                     case OUTCOME_UNKNOWN -> secondsToNextCheck(held.operation());
                     default -> 0;
@@ -95,11 +95,12 @@ public record Problem(
             case KEY_REQUIRED, KEY_INVALID, BAD_REQUEST -> 400;
             case APPROVAL_DENIED, DESTINATION_DENIED -> 403;
             case NOT_FOUND -> 404;
+            case PRECONDITION_FAILED -> 412;
             case TOO_LARGE -> 413;
             case PARAMETERS_CHANGED -> 422;
             case APPROVAL_REQUIRED -> 428;
             case UPSTREAM_FAILED -> 502;
-            case NOT_SENT, LEDGER_UNAVAILABLE, OVERLOADED -> 503;
+            case NOT_SENT, PAUSED, LEDGER_UNAVAILABLE, OVERLOADED -> 503;
             default -> 409;
         };
     }
