@@ -42,7 +42,7 @@ record ClientRequest(ProxyContext context, Request head, ResponseWriter writer) 
 
     /** Where a tunnel is allowed, the client must connect again to get one. */
     void met(UnsupportedTarget unsupported) {
-        if (writer.connection().proxy().tunnels().learn(head, unsupported)) {
+        if (writer.connection().proxy().tunnels().learnt().learn(head, unsupported)) {
             writer.closeAfterwards();
         }
     }

@@ -1,14 +1,12 @@
 package dev.semel.proxy;
 
-import dev.semel.http.Destination;
 import dev.semel.http.Headers;
-import dev.semel.operation.Reason;
+import dev.semel.http.Request;
 import dev.semel.operation.parts.Subject;
-import dev.semel.policy.HostRule;
 import dev.semel.policy.protocol.ErrorDialect;
 import dev.semel.proxy.response.Problem;
-import dev.semel.upstream.CloseOnError;
-import dev.semel.upstream.UnsupportedTarget;
+import dev.semel.proxy.tunnel.Tunnel;
+import io.netty.channel.Channel;
 import io.netty.channel.ChannelHandler;
 import io.netty.handler.codec.http.HttpContent;
 
@@ -16,34 +14,17 @@ import io.netty.handler.codec.http.HttpContent;
 record ConnectExchange(ProxyServer proxy, ClientRequest request) implements Exchange {
     @Override
     public void content(HttpContent end) {
-        ProxyContext context = request.context();
-        Destination destination = request.head().destination();
-        boolean ours = StatusQueries.serves(destination)
-                || context.upstream().ownPorts().include(destination);
-        HostRule rule = ours ? HostRule.GUARD : context.policy().host(destination);
-        UnsupportedTarget unsupported =
-                rule == HostRule.INSPECT ? proxy.tunnels().reasonFor(destination) : null;
-        if (rule != HostRule.TUNNEL && unsupported == null) {
-            establish(new TunnelSniffer(proxy, request, rule, false));
-            return;
-        }
-        context.upstream().dialer().open(destination, false).onComplete(opened -> {
-            if (opened.failed()) {
-                request.refuse(Subject.UNMATCHED, Problem.unreachable(opened.cause()), ErrorDialect.PLAIN);
-            } else if (!request.writer().channel().isActive()) {
-                opened.result().close();
-            } else {
-                Reason reason = unsupported == null ? Reason.TUNNELLED : Reason.UNPROTECTED;
-                request.log(Subject.UNMATCHED, reason, 200, null, unsupported == null ? "" : unsupported.why());
-                TunnelPermit permit = new TunnelPermit(
-                        request,
-                        now -> now == HostRule.TUNNEL
-                                || (unsupported != null && proxy.tunnels().mayGoUnprotected(destination)));
-                establish(new TunnelRelay(opened.result(), permit));
-                CloseOnError.addAhead(
-                        opened.result(), new TunnelRelay(request.writer().channel()));
-            }
-        });
+        Request head = request.head();
+        Channel client = request.writer().channel();
+        new Tunnel(
+                        proxy.tunnels(),
+                        client,
+                        head.destination(),
+                        head.method(),
+                        origin -> proxy.serveHttp(client, origin, head.launch()))
+                .open(this::establish)
+                .onFailure(
+                        failure -> request.refuse(Subject.UNMATCHED, Problem.unreachable(failure), ErrorDialect.PLAIN));
     }
 
     private void establish(ChannelHandler inside) {

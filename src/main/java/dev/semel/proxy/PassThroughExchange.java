@@ -9,6 +9,7 @@ import dev.semel.policy.Policy;
 import dev.semel.policy.RouteDecision;
 import dev.semel.policy.protocol.ErrorDialect;
 import dev.semel.proxy.response.Problem;
+import dev.semel.proxy.tunnel.TunnelRelay;
 import dev.semel.request.Encodings;
 import dev.semel.request.SignedHeaders;
 import dev.semel.runtime.BodyBuffer;

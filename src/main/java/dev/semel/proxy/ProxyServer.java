@@ -1,6 +1,8 @@
 package dev.semel.proxy;
 
 import dev.semel.http.LaunchEvent;
+import dev.semel.proxy.tunnel.LearntTunnels;
+import dev.semel.proxy.tunnel.TunnelContext;
 import dev.semel.runtime.MemoryBudget;
 import dev.semel.upstream.CloseOnError;
 import dev.semel.upstream.Origin;
@@ -32,7 +34,7 @@ public final class ProxyServer {
     /** Apart from the bodies' budget, so that reads still pass while writes fill that. */
     private final MemoryBudget heads;
 
-    private final LearntTunnels tunnels;
+    private final TunnelContext tunnels;
 
     private final McpSessionStreams sessionStreams = new McpSessionStreams();
     private final HeldCancellations heldCancellations = new HeldCancellations();
@@ -43,7 +45,14 @@ public final class ProxyServer {
     public ProxyServer(ProxyContext context) {
         this.context = context;
         mostConnections = context.limits().connections();
-        tunnels = new LearntTunnels(context::policy, System::nanoTime);
+        tunnels = new TunnelContext(
+                context::policy,
+                destination -> StatusQueries.serves(destination)
+                        || context.upstream().ownPorts().include(destination),
+                new LearntTunnels(context::policy, System::nanoTime),
+                context.upstream(),
+                context.authority(),
+                context.telemetry());
         heads = new MemoryBudget(
                 Math.max(context.limits().buffered() / 8, 64L * context.limits().headers()));
     }
@@ -131,7 +140,7 @@ public final class ProxyServer {
         return context;
     }
 
-    LearntTunnels tunnels() {
+    TunnelContext tunnels() {
         return tunnels;
     }
 

@@ -1,2 +1,2 @@
-/** The proxy port: connections, tunnels and passed traffic. */
+/** The proxy port: connections, their requests and passed traffic. */
 package dev.semel.proxy;

@@ -7,6 +7,8 @@ import dev.semel.fuzz.Subject;
 import dev.semel.harness.Unchecked;
 import dev.semel.http.Destination;
 import dev.semel.proxy.response.MalformedRequest;
+import dev.semel.proxy.tunnel.TunnelProtocol;
+import dev.semel.proxy.tunnel.TunnelProtocolTest;
 import dev.semel.upstream.Origin;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;

@@ -1,7 +1,6 @@
-package dev.semel.proxy;
+package dev.semel.proxy.tunnel;
 
 import dev.semel.operation.Reason;
-import dev.semel.operation.parts.Subject;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInboundHandlerAdapter;
 import io.netty.handler.ssl.SslCloseCompletionEvent;
@@ -13,11 +12,11 @@ final class CaDistrustDetector extends ChannelInboundHandlerAdapter {
     /** Node checks a certificate after the handshake, and then drops the connection without a word. */
     private static final long PROMPT_DROP_NANOS = TimeUnit.SECONDS.toNanos(1);
 
-    private final ClientRequest connect;
+    private final Tunnel tunnel;
     private long shookHandsAt;
 
-    CaDistrustDetector(ClientRequest connect) {
-        this.connect = connect;
+    CaDistrustDetector(Tunnel tunnel) {
+        this.tunnel = tunnel;
     }
 
     @Override
@@ -49,11 +48,9 @@ final class CaDistrustDetector extends ChannelInboundHandlerAdapter {
 
     private void report(ChannelHandlerContext context) {
         context.pipeline().remove(this);
-        connect.log(
-                Subject.UNMATCHED,
+        tunnel.log(
                 Reason.CA_DISTRUSTED,
                 0,
-                null,
                 "the client broke off the TLS handshake; make it trust ca.pem from the trust folder (semel env prints"
                         + " the variables), or give this host a route with action: pass");
     }

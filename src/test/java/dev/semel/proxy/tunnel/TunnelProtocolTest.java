@@ -1,4 +1,4 @@
-package dev.semel.proxy;
+package dev.semel.proxy.tunnel;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -17,7 +17,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-class TunnelProtocolTest {
+public class TunnelProtocolTest {
     @ParameterizedTest
     @ValueSource(
             strings = {
@@ -83,7 +83,7 @@ class TunnelProtocolTest {
     }
 
     /** What the JDK's client sends first when it offers these application protocols. */
-    static byte[] clientHello(String... protocols) {
+    public static byte[] clientHello(String... protocols) {
         SSLEngine client = Unchecked.get(SSLContext::getDefault).createSSLEngine("crm.example.com", 443);
         client.setUseClientMode(true);
         SSLParameters parameters = client.getSSLParameters();

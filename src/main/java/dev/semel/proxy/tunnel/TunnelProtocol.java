@@ -1,4 +1,4 @@
-package dev.semel.proxy;
+package dev.semel.proxy.tunnel;
 
 import io.netty.buffer.ByteBuf;
 import java.nio.charset.StandardCharsets;
@@ -6,7 +6,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** What a tunnel carries, as far as its first bytes show. In doubt it counts as something that Semel reads. */
-enum TunnelProtocol {
+public enum TunnelProtocol {
     UNDECIDED,
     HTTP_1,
     TLS,
@@ -19,7 +19,7 @@ enum TunnelProtocol {
     private static final Pattern REQUEST = Pattern.compile("[\r\n]*+(?!PRI \\*)[A-Za-z_-]+[ \t]+([/*]|(?i:https?://))");
 
     /** Leaves the bytes unread. */
-    static TunnelProtocol of(ByteBuf first) {
+    public static TunnelProtocol of(ByteBuf first) {
         if (first.isReadable() && first.getUnsignedByte(first.readerIndex()) == HANDSHAKE_RECORD) {
             return ofTls(first.slice());
         }

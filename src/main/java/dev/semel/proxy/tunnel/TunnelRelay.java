@@ -1,4 +1,4 @@
-package dev.semel.proxy;
+package dev.semel.proxy.tunnel;
 
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
@@ -14,11 +14,11 @@ import io.netty.util.ReferenceCountUtil;
 import java.util.function.BooleanSupplier;
 
 /** One direction of a tunnel. It reads only as fast as its peer writes, and passes a half close on. */
-final class TunnelRelay extends ChannelInboundHandlerAdapter {
+public final class TunnelRelay extends ChannelInboundHandlerAdapter {
     private final Channel peer;
     private final BooleanSupplier permit;
 
-    TunnelRelay(Channel peer) {
+    public TunnelRelay(Channel peer) {
         this(peer, () -> true);
     }
 

@@ -1,4 +1,4 @@
-package dev.semel.proxy;
+package dev.semel.proxy.tunnel;
 
 import static org.assertj.core.api.Assertions.assertThat;
 

@@ -1,7 +1,6 @@
-package dev.semel.proxy;
+package dev.semel.proxy.tunnel;
 
 import dev.semel.operation.Reason;
-import dev.semel.operation.parts.Subject;
 import dev.semel.policy.HostRule;
 import dev.semel.upstream.CloseOnError;
 import dev.semel.upstream.ConnectFailure;
@@ -25,8 +24,7 @@ final class TunnelSniffer extends ChannelInboundHandlerAdapter {
     /** A client that is silent for this long may be waiting for the server's greeting, as with SSH or SMTP. */
     private static final long SILENCE_MILLIS = 300;
 
-    private final ProxyServer proxy;
-    private final ClientRequest connect;
+    private final Tunnel tunnel;
     private final Channel client;
     private final Origin origin;
     private final HostRule rule;
@@ -34,12 +32,11 @@ final class TunnelSniffer extends ChannelInboundHandlerAdapter {
     private @Nullable Channel listening;
     private boolean decided;
 
-    TunnelSniffer(ProxyServer proxy, ClientRequest connect, HostRule rule, boolean decrypted) {
-        this.proxy = proxy;
-        this.connect = connect;
+    TunnelSniffer(Tunnel tunnel, HostRule rule, boolean decrypted) {
+        this.tunnel = tunnel;
         this.rule = rule;
-        client = connect.writer().channel();
-        origin = new Origin(connect.head().destination(), decrypted);
+        client = tunnel.client();
+        origin = new Origin(tunnel.destination(), decrypted);
     }
 
     @Override
@@ -51,7 +48,7 @@ final class TunnelSniffer extends ChannelInboundHandlerAdapter {
 
     private void awaitSilence(ChannelHandlerContext context) {
         if (rule == HostRule.INSPECT) {
-            connect.context().upstream().timers().after(SILENCE_MILLIS, () -> listenForGreeting(context));
+            tunnel.context().upstream().timers().after(SILENCE_MILLIS, () -> listenForGreeting(context));
         }
     }
 
@@ -67,17 +64,17 @@ final class TunnelSniffer extends ChannelInboundHandlerAdapter {
         }
         stopListening();
         if (protocol == TunnelProtocol.HTTP_1) {
-            proxy.serveHttp(client, origin, connect.head().launch());
+            tunnel.serveHttp().accept(origin);
             handOver(context);
         } else if (protocol == TunnelProtocol.TLS && !origin.tls()) {
             client.config().setAutoRead(false);
-            connect.context()
+            tunnel.context()
                     .upstream()
                     .handshakes()
                     .withClient(this::engine)
                     .onSuccess(tls -> decrypt(context, tls))
                     .onFailure(bug -> {
-                        connect.context().telemetry().bug(bug);
+                        tunnel.context().telemetry().bug(bug);
                         client.close();
                     });
         } else if (rule == HostRule.GUARD) {
@@ -92,15 +89,14 @@ final class TunnelSniffer extends ChannelInboundHandlerAdapter {
 
     private void decrypt(ChannelHandlerContext context, SslHandler tls) {
         if (client.isActive()) {
-            CloseOnError.addAhead(
-                    client, tls, new CaDistrustDetector(connect), new TunnelSniffer(proxy, connect, rule, true));
+            CloseOnError.addAhead(client, tls, new CaDistrustDetector(tunnel), new TunnelSniffer(tunnel, rule, true));
             client.config().setAutoRead(true);
             handOver(context);
         }
     }
 
     private SSLEngine engine() {
-        SSLEngine engine = connect.context()
+        SSLEngine engine = tunnel.context()
                 .authority()
                 .serverContext(origin.destination().host())
                 .createSSLEngine();
@@ -111,21 +107,21 @@ final class TunnelSniffer extends ChannelInboundHandlerAdapter {
     }
 
     private Future<Channel> dial() {
-        return connect.context().upstream().dialer().open(origin.destination(), origin.tls());
+        return tunnel.context().upstream().dialer().open(origin.destination(), origin.tls());
     }
 
     private void refuse(Reason reason, String why) {
-        connect.log(Subject.UNMATCHED, reason, 0, null, why);
+        tunnel.log(reason, 0, why);
         client.close();
     }
 
     private void letThrough(ChannelHandlerContext context, Channel target) {
-        connect.log(Subject.UNMATCHED, Reason.UNPROTECTED, 200, null, "the tunnel does not carry HTTP/1");
+        tunnel.log(Reason.UNPROTECTED, 200, "the tunnel does not carry HTTP/1");
         if (!client.isActive()) {
             target.close();
             return;
         }
-        CloseOnError.addAhead(client, new TunnelRelay(target, new TunnelPermit(connect, now -> now != HostRule.GUARD)));
+        CloseOnError.addAhead(client, new TunnelRelay(target, new TunnelPermit(tunnel, now -> now != HostRule.GUARD)));
         CloseOnError.addAhead(target, new TunnelRelay(client));
         handOver(context);
     }

@@ -1,7 +1,6 @@
-package dev.semel.proxy;
+package dev.semel.proxy.tunnel;
 
 import dev.semel.operation.Reason;
-import dev.semel.operation.parts.Subject;
 import dev.semel.policy.HostRule;
 import dev.semel.policy.Policy;
 import java.lang.ref.WeakReference;
@@ -13,7 +12,7 @@ import java.util.function.Predicate;
  * so that a reload never cuts off the answer to a write that is already on its way.
  */
 final class TunnelPermit implements BooleanSupplier {
-    private final ClientRequest connect;
+    private final Tunnel tunnel;
     private final Predicate<HostRule> allowed;
 
     /** Weak, because an idle tunnel must not keep old routes in memory. */
@@ -21,20 +20,20 @@ final class TunnelPermit implements BooleanSupplier {
 
     private boolean withdrawn;
 
-    TunnelPermit(ClientRequest connect, Predicate<HostRule> allowed) {
-        this.connect = connect;
+    TunnelPermit(Tunnel tunnel, Predicate<HostRule> allowed) {
+        this.tunnel = tunnel;
         this.allowed = allowed;
     }
 
     @Override
     public boolean getAsBoolean() {
-        Policy policy = connect.context().policy();
+        Policy policy = tunnel.context().policies().get();
         if (!withdrawn && !allowedBy.refersTo(policy)) {
             allowedBy = new WeakReference<>(policy);
-            withdrawn = !allowed.test(policy.host(connect.head().destination()));
+            withdrawn = !allowed.test(policy.host(tunnel.destination()));
             if (withdrawn) {
                 String why = "the tunnel was closed, because reloaded routes protect this host";
-                connect.log(Subject.UNMATCHED, Reason.DESTINATION_DENIED, 0, null, why);
+                tunnel.log(Reason.DESTINATION_DENIED, 0, why);
             }
         }
         return !withdrawn;

@@ -1,4 +1,4 @@
-package dev.semel.proxy;
+package dev.semel.proxy.tunnel;
 
 import dev.semel.http.Destination;
 import dev.semel.http.Headers;
@@ -15,28 +15,28 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** The destinations that Semel has stopped decrypting for a while, because only their own clients can talk to them. */
-final class LearntTunnels {
+public final class LearntTunnels {
     private static final int MOST_DESTINATIONS = 1_024;
     private static final long KEPT_NANOS = TimeUnit.HOURS.toNanos(1);
 
-    private record Tunnel(UnsupportedTarget unsupported, long atNanos) {}
+    private record Lesson(UnsupportedTarget unsupported, long atNanos) {}
 
-    private final Map<Destination, Tunnel> tunnels = LruMap.map(MOST_DESTINATIONS);
+    private final Map<Destination, Lesson> tunnels = LruMap.map(MOST_DESTINATIONS);
     private final Supplier<Policy> policies;
     private final LongSupplier nanos;
 
-    LearntTunnels(Supplier<Policy> policies, LongSupplier nanos) {
+    public LearntTunnels(Supplier<Policy> policies, LongSupplier nanos) {
         this.policies = policies;
         this.nanos = nanos;
     }
 
     /** Gives whether the request's destination is tunnelled from now on. */
-    boolean learn(Request refused, UnsupportedTarget unsupported) {
+    public boolean learn(Request refused, UnsupportedTarget unsupported) {
         Destination destination = refused.destination();
         if (!refused.tls() || !mayGoUnprotected(destination)) {
             return false;
         }
-        tunnels.put(destination, new Tunnel(unsupported, nanos.getAsLong()));
+        tunnels.put(destination, new Lesson(unsupported, nanos.getAsLong()));
         return true;
     }
 
@@ -52,9 +52,9 @@ final class LearntTunnels {
 
     @Nullable
     UnsupportedTarget reasonFor(Destination destination) {
-        Tunnel tunnel = tunnels.get(destination);
-        return tunnel != null && nanos.getAsLong() - tunnel.atNanos() < KEPT_NANOS && mayGoUnprotected(destination)
-                ? tunnel.unsupported()
+        Lesson lesson = tunnels.get(destination);
+        return lesson != null && nanos.getAsLong() - lesson.atNanos() < KEPT_NANOS && mayGoUnprotected(destination)
+                ? lesson.unsupported()
                 : null;
     }
 }
