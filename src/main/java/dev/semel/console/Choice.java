@@ -77,7 +77,10 @@ enum Choice {
     String whyNot(Operation current) {
         String state = "The operation is " + current.state().code() + ". ";
         return switch (this) {
-            case APPROVE -> state + "Only one that awaits approval or was denied can be approved.";
+            case APPROVE ->
+                current.state() == State.DENIED
+                        ? "It has no key and was denied too long ago. The agent's next request asks anew."
+                        : state + "Only one that awaits approval or was denied can be approved.";
             case DENY -> state + "Only one that awaits approval can be denied; cancel withdraws an approval.";
             case RECONCILE ->
                 current.state() == State.UNKNOWN

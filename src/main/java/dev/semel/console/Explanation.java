@@ -51,8 +51,10 @@ final class Explanation {
                                         ? "Nothing has been sent."
                                         : "No earlier attempt took effect.");
                     case DENIED ->
-                        " was denied" + decider(operation) + " " + since + ". It will not go to " + target
-                                + " unless it is approved.";
+                        " was denied" + decider(operation) + " " + since
+                                + (operation.isOnlyHistory(clock.now())
+                                        ? ". It has no key, so an identical request now asks anew."
+                                        : ". It will not go to " + target + " unless it is approved.");
                     case CANCELLED ->
                         (operation.has(Flag.SUPERSEDED) ? " was replaced by a newer intent " : " was cancelled ")
                                 + since + ". It had no effect and will not be sent.";

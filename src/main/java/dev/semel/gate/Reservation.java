@@ -324,7 +324,9 @@ final class Reservation {
         }
         if (!before.id().equals(after.id())) {
             repeat = false;
-            services.telemetry().unkeyedRepeat(proposal.subject().route());
+            if (!before.isOnlyHistory(arrival.at())) {
+                services.telemetry().unkeyedRepeat(proposal.subject().route());
+            }
         } else if (before.doubt() == null && after.status() instanceof Status.Unknown unknown) {
             services.telemetry().becameUnknown(after, unknown.cause());
         }

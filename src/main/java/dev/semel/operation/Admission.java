@@ -62,6 +62,9 @@ public record Admission(Reason reason, Operation operation, boolean changed, boo
     /** New work, which takes over the slot of an identical operation. */
     private static Operation succeed(
             Operation found, Proposal proposal, Arrival arrival, long now, RandomGenerator random) {
+        if (found.isOnlyHistory(arrival.at())) {
+            return open(proposal, arrival.resembles(), now, random);
+        }
         RoutineCounter routine = NoKeyRule.mayBecomeRoutine(proposal.subject(), proposal.terms())
                 ? found.routine()
                 : RoutineCounter.NONE;

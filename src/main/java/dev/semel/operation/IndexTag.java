@@ -12,7 +12,7 @@ public record IndexTag(String name, long until) {
     /** An operation has a tag only while finding it could change a decision, so that most requests find nothing. */
     public static List<IndexTag> of(Operation operation) {
         List<IndexTag> tags = new ArrayList<>();
-        long expiry = operation.expiresAt();
+        long expiry = operation.neededUntil();
         for (Alias known : operation.aliases()) {
             IndexTag tag = new IndexTag(alias(known.slot()), expiry);
             if (!tags.contains(tag)) {

@@ -31,7 +31,7 @@ public final class NoKeyRule {
 
     /** Whether an identical request without a key that arrives at this time belongs to the operation. */
     public static boolean holds(Operation found, long at) {
-        if (found.has(Flag.FALSE_BLOCK)) {
+        if (found.has(Flag.FALSE_BLOCK) || found.isOnlyHistory(at)) {
             return false;
         }
         return !found.state().mayHaveEffect() || (!found.routine().holdsAt(at) && at < heldUntil(found));

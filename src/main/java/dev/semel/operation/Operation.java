@@ -119,8 +119,34 @@ public record Operation(
         return status instanceof Status.Ready ready ? ready.nextAttemptAt() : 0;
     }
 
+    /** Whether a person ever decided on it. Its journal and parameters are then kept for {@code keep-key}. */
+    public boolean wasDecided() {
+        for (int i = 0; i < journal.size(); i++) {
+            if (journal.get(i).isDecision()) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /** Whether it has consent, be it expired, and waits to be sent. */
+    public boolean isApprovedUnsent() {
+        return status instanceof Status.Ready && approval != null && approval.expiresAt() != 0;
+    }
+
+    /** Whether it has no key and is kept only to show what a person decided, so that no request belongs to it. */
+    public boolean isOnlyHistory(long at) {
+        boolean waits = status instanceof Status.AwaitingApproval || isApprovedUnsent();
+        return wasDecided() && !keyed() && !waits && at >= neededUntil();
+    }
+
     /** When the ledger may forget the operation, or {@link RecordSettings#FOREVER}. */
     public long expiresAt() {
+        return wasDecided() ? Math.max(neededUntil(), RecordSettings.after(since, terms.keepKey())) : neededUntil();
+    }
+
+    /** Until when requests must be able to find it. */
+    long neededUntil() {
         if (status instanceof Status.InFlight || status instanceof Status.Unknown) {
             return terms.rehearsal() ? since + RecordSettings.OBSERVED_FOR : RecordSettings.FOREVER;
         }
@@ -133,14 +159,13 @@ public record Operation(
 
     /** When the ledger must forget a completed operation's parameters, or {@link RecordSettings#FOREVER}. */
     public long parametersExpireAt() {
-        return RecordSettings.after(since, terms.keepAnswer());
+        return wasDecided() ? expiresAt() : RecordSettings.after(since, terms.keepAnswer());
     }
 
     /** When the ledger must forget its answer. Without a key that is as soon as nobody can be owed it. */
     public long answerExpiresAt() {
-        return keyed() || !(status instanceof Status.Completed)
-                ? parametersExpireAt()
-                : Math.min(parametersExpireAt(), NoKeyRule.heldUntil(this));
+        long kept = RecordSettings.after(since, terms.keepAnswer());
+        return keyed() || !(status instanceof Status.Completed) ? kept : Math.min(kept, NoKeyRule.heldUntil(this));
     }
 
     /** This operation as the ledger holds it. */

@@ -211,7 +211,7 @@ final class OperationBuilder {
     private int leastNeededEvent() {
         int opening = JOURNAL_CAP / 8;
         for (int i = opening; i < journal.size(); i++) {
-            if (journal.get(i).operator() == null) {
+            if (!journal.get(i).isDecision()) {
                 return i;
             }
         }

@@ -22,7 +22,7 @@ public final class OperatorTransitions {
     /** Consents to one revision. A denied one may still be approved. */
     public static Optional<Operation> approve(Operation current, String revision, By by) {
         boolean open = current.state() == State.AWAITING_APPROVAL || current.state() == State.DENIED;
-        return open ? decide(current, revision, true, by) : Optional.empty();
+        return open && !current.isOnlyHistory(by.now()) ? decide(current, revision, true, by) : Optional.empty();
     }
 
     /** Refuses one revision. Consent that was given already is withdrawn by {@link #cancel}. */

@@ -10,6 +10,11 @@ import org.jspecify.annotations.Nullable;
  * @param detail a status, a code or an operator's note; never request content
  */
 public record JournalEntry(long at, Kind kind, @Nullable String operator, String detail) {
+    /** Asking for another check decides nothing. */
+    public boolean isDecision() {
+        return operator != null && kind != Kind.RECONCILE_REQUESTED;
+    }
+
     /** What happened. */
     public enum Kind {
         /** A request was reserved for sending. */
