@@ -22,7 +22,11 @@ public final class Launch implements QuarkusApplication {
     /** Quarkus makes this bean itself, so the command's wishes wait here. */
     private static final AtomicReference<Launch.Order> ORDER = new AtomicReference<>();
 
-    private record Order(LaunchPlan plan, CompletableFuture<HomeSecrets> secrets, ToIntFunction<Service> command) {}
+    private record Order(
+            LaunchPlan plan,
+            OtelVariables tracing,
+            CompletableFuture<HomeSecrets> secrets,
+            ToIntFunction<Service> command) {}
 
     private final Service.Platform platform;
 
@@ -34,9 +38,12 @@ public final class Launch implements QuarkusApplication {
     public static int serve(LaunchPlan plan, ToIntFunction<Service> command) {
         plan.options().ledger.check();
         growHeapFor(plan.upstream().limits());
+        OtelVariables tracing = new OtelVariables(System.getenv(), plan.isBesideAgent());
+        tracing.properties().forEach(System::setProperty);
         // Keys are made and files written while Quarkus starts, on the other core.
         ORDER.set(new Order(
                 plan,
+                tracing,
                 CompletableFuture.supplyAsync(
                         () -> HomeSecrets.open(plan), work -> new Thread(work, "semel-home").start()),
                 command));
@@ -73,7 +80,7 @@ public final class Launch implements QuarkusApplication {
     @Override
     public int run(String... unused) {
         Order order = Objects.requireNonNull(ORDER.get());
-        try (Service service = new Service(platform, order.plan())) {
+        try (Service service = new Service(platform, order.plan(), new TraceExport(order.tracing()))) {
             service.start(EventLoop.join(order.secrets()));
             return order.command().applyAsInt(service);
         }

@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Everything that a Semel is started with.
  *
+ * @param isPrivate whether it is for one command alone
  * @param brief whether it serves one call to its API, and so starts no look-up or webhook by itself
  */
 public record LaunchPlan(
@@ -23,6 +24,7 @@ public record LaunchPlan(
         Upstream.Settings upstream,
         Log log,
         @Nullable LaunchEvent event,
+        boolean isPrivate,
         boolean brief) {
 
     /** Which halves run. */
@@ -34,18 +36,23 @@ public record LaunchPlan(
 
     /** A Semel for one command alone, on free loopback ports. */
     public static LaunchPlan privately(ServiceOptions options, Policy policy, Upstream.Settings upstream, Log log) {
-        return new LaunchPlan(options, Role.ALL, freePort(), freePort(), policy, upstream, log, null, false);
+        return new LaunchPlan(options, Role.ALL, freePort(), freePort(), policy, upstream, log, null, true, false);
     }
 
     /** The operator API alone, for one command. */
     public static LaunchPlan briefly(ServiceOptions options, Log log) {
         Upstream.Settings upstream = options.upstream.settings(options.policy.limits());
         return new LaunchPlan(
-                options, Role.CONSOLE, freePort(), freePort(), options.policy.load(), upstream, log, null, true);
+                options, Role.CONSOLE, freePort(), freePort(), options.policy.load(), upstream, log, null, true, true);
     }
 
     public LaunchPlan inEvent(@Nullable LaunchEvent given) {
-        return new LaunchPlan(options, role, proxy, admin, policy, upstream, log, given, brief);
+        return new LaunchPlan(options, role, proxy, admin, policy, upstream, log, given, isPrivate, brief);
+    }
+
+    /** Whether its environment may have been written for an agent. */
+    boolean isBesideAgent() {
+        return isPrivate || role == Role.SIDECAR;
     }
 
     private static InetSocketAddress freePort() {

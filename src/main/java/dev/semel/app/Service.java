@@ -46,18 +46,21 @@ public final class Service implements AutoCloseable {
     private final EventLoop loop;
     private final Offloader offloader;
     private final Reporter reporter;
+    private final TraceExport traces;
     private final Deque<Supplier<Future<Void>>> stops = new ArrayDeque<>();
     private volatile boolean stopping;
     private int proxyPort;
     private @Nullable RouteEdits edits;
     private @Nullable RouteWatcher watcher;
 
-    Service(Platform platform, LaunchPlan plan) {
+    Service(Platform platform, LaunchPlan plan, TraceExport traces) {
+        this.traces = traces;
         this.platform = platform;
         this.plan = plan;
         this.loop = EventLoop.of(platform.vertx());
         this.offloader = new Offloader(work -> loop.context().runOnContext(now -> work.run()));
-        this.reporter = new Reporter(platform.registry(), plan.log(), InstantSource.system());
+        this.reporter = new Reporter(platform.registry(), plan.log(), traces.traces(), InstantSource.system());
+        traces.reportTo(sentence -> loop.context().runOnContext(now -> reporter.warn(sentence)));
     }
 
     void start(HomeSecrets secrets) {
@@ -257,6 +260,9 @@ public final class Service implements AutoCloseable {
     /** Lets writes in flight finish and stores their results. Closing again does nothing. */
     @Override
     public void close() {
+        if (stopping) {
+            return;
+        }
         stopping = true;
         if (watcher != null) {
             watcher.stop();
@@ -268,5 +274,6 @@ public final class Service implements AutoCloseable {
                     .onFailure(failure -> reporter.warn("Semel did not stop cleanly: " + failure.getMessage()))
                     .otherwiseEmpty());
         }
+        traces.flush();
     }
 }

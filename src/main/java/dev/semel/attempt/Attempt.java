@@ -9,6 +9,7 @@ import dev.semel.operation.parts.Approval;
 import dev.semel.operation.parts.UnknownCause;
 import dev.semel.policy.route.Write;
 import dev.semel.runtime.BodyBuffer;
+import dev.semel.telemetry.TraceSpan;
 import dev.semel.upstream.AttemptListener;
 import dev.semel.upstream.SendResult;
 import io.vertx.core.Future;
@@ -24,6 +25,8 @@ public final class Attempt implements AttemptListener {
     private final Ledger ledger;
     private final Write write;
     private final Operation reserved;
+    private final TraceSpan within;
+    private final TraceSpan span;
     private final Predicate<byte[]> endOfAnswer;
     private final long beganNanos = System.nanoTime();
     private final Promise<Void> finished = Promise.promise();
@@ -39,10 +42,12 @@ public final class Attempt implements AttemptListener {
      */
     public record Recorded(Judged judged, Operation operation, boolean stored) {}
 
-    Attempt(AttemptRunner runner, Write write, Operation reserved) {
+    Attempt(AttemptRunner runner, Write write, Operation reserved, TraceSpan within) {
         this.runner = runner;
         this.write = write;
         this.reserved = reserved;
+        this.within = within;
+        span = within.request(reserved.isBeingResent() ? "resend" : "attempt", reserved);
         ledger = runner.ledger();
         endOfAnswer = write.endOfAnswer();
     }
@@ -83,13 +88,18 @@ public final class Attempt implements AttemptListener {
 
     /** Stores the outcome, and any answer that comes after the deadline too. Never fails. */
     public Future<Recorded> record(Judged judged) {
+        span.end(
+                judged.outcome(),
+                judged.sent() instanceof SendResult.Answered given
+                        ? given.answer().status()
+                        : 0);
         if (judged.outcome() instanceof Outcome.Lost lost && !reserved.isBeingResent()) {
             runner.telemetry().becameUnknown(runner.recorder().settled(reserved, lost), lost.cause());
         }
         if (!(judged.sent() instanceof SendResult.NotSent)) {
             runner.telemetry().upstreamTime(judged.upstreamNanos());
         }
-        return store(judged);
+        return within.step("ledger record").until(store(judged), Recorded::operation);
     }
 
     private Future<Recorded> store(Judged judged) {

@@ -5,12 +5,13 @@ import dev.semel.operation.Operation;
 import dev.semel.policy.route.Write;
 import dev.semel.runtime.Offloader;
 import dev.semel.telemetry.Telemetry;
+import dev.semel.telemetry.TraceSpan;
 import dev.semel.upstream.Sender;
 
 /** What every attempt works with. */
 public record AttemptRunner(Ledger ledger, Sender sender, Recorder recorder, Offloader offloader, Telemetry telemetry) {
     /** For an operation that the ledger has confirmed as reserved. */
-    public Attempt begin(Write write, Operation reserved) {
-        return new Attempt(this, write, reserved);
+    public Attempt begin(Write write, Operation reserved, TraceSpan within) {
+        return new Attempt(this, write, reserved, within);
     }
 }

@@ -49,8 +49,8 @@ final class Serve implements Callable<Integer> {
         LaunchEvent launch = event.newRun(options.policy.limits().keyCharacters());
         CompletableFuture<String> stop = Signals.stop();
         try (Log log = options.logToOutput()) {
-            LaunchPlan plan =
-                    new LaunchPlan(options, role, proxy.socket(), admin.socket(), policy, upstream, log, launch, false);
+            LaunchPlan plan = new LaunchPlan(
+                    options, role, proxy.socket(), admin.socket(), policy, upstream, log, launch, false, false);
             return Launch.serve(plan, service -> {
                 if (!noReload) {
                     service.followRoutes();

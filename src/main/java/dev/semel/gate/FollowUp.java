@@ -8,6 +8,7 @@ import dev.semel.operation.Reason;
 import dev.semel.operation.parts.RecordSettings;
 import dev.semel.operation.parts.State;
 import dev.semel.policy.route.Write;
+import dev.semel.telemetry.TraceSpan;
 import dev.semel.upstream.SendResult;
 import io.vertx.core.Future;
 import java.util.OptionalLong;
@@ -21,6 +22,7 @@ final class FollowUp {
     private final Caller caller;
     private final Reservation reservation;
     private final CallerResults results;
+    private final TraceSpan span;
     private int tries;
     private boolean reconciled;
     private boolean waited;
@@ -35,13 +37,20 @@ final class FollowUp {
     record Again(Operation seen) implements Next {}
 
     FollowUp(
-            Gate gate, Places.Place place, Write write, Caller caller, Reservation reservation, CallerResults results) {
+            Gate gate,
+            Places.Place place,
+            Write write,
+            Caller caller,
+            Reservation reservation,
+            CallerResults results,
+            TraceSpan span) {
         this.gate = gate;
         this.place = place;
         this.write = write;
         this.caller = caller;
         this.reservation = reservation;
         this.results = results;
+        this.span = span;
         services = gate.services();
     }
 
@@ -116,7 +125,7 @@ final class FollowUp {
         waited = true;
         results.reconciling();
         return services.reconciler()
-                .check(unknown, write)
+                .check(unknown, write, span)
                 .recover(failure -> failure instanceof LedgerUnavailable
                         ? Future.succeededFuture(unknown)
                         : Future.failedFuture(failure))

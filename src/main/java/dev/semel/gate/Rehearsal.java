@@ -18,6 +18,7 @@ import dev.semel.operation.parts.State;
 import dev.semel.policy.route.RequestSketch;
 import dev.semel.policy.route.UnusableRequest;
 import dev.semel.policy.route.Write;
+import dev.semel.telemetry.TraceSpan;
 import dev.semel.upstream.BodySink;
 import dev.semel.upstream.SendResult;
 import io.vertx.core.Future;
@@ -69,7 +70,7 @@ final class Rehearsal {
         Operation own = Admission.first(write.proposal(), Arrival.at(seen.at()), seen.at(), services.random())
                 .operation();
         Supplier<Future<Attempt.Judged>> judging =
-                () -> seen.result().compose(services.attempts().begin(write, own)::judge);
+                () -> seen.result().compose(services.attempts().begin(write, own, TraceSpan.NONE)::judge);
         return reserve(seen.at())
                 .compose(
                         result -> {
@@ -85,7 +86,7 @@ final class Rehearsal {
     }
 
     private Future<Reservation.Result> reserve(long at) {
-        return new Reservation(services, write, new Bystander(at))
+        return new Reservation(services, write, new Bystander(at), TraceSpan.NONE)
                 .reserve(null, false)
                 .andThen(decided -> {
                     if (decided.result() instanceof Reservation.Reserved reserved) {
@@ -151,19 +152,22 @@ final class Rehearsal {
     }
 
     private Future<?> record(Operation reserved, Attempt.Judged judged) {
-        return services.attempts().begin(write, reserved).record(judged).compose(recorded -> {
-            if (judged.sent() instanceof SendResult.Answered answered) {
-                delivery.answered(
-                        new CallerResult.Original(recorded.operation(), answered.answer(), null),
-                        wasDelivered(),
-                        false);
-            }
-            OperationId resembled = reserved.repeatOf();
-            if (resembled == null || reserved.isRoutine() || earlier != null) {
-                return Future.succeededFuture();
-            }
-            return ledger.find(resembled).map(found -> found.map(this::meet));
-        });
+        return services.attempts()
+                .begin(write, reserved, TraceSpan.NONE)
+                .record(judged)
+                .compose(recorded -> {
+                    if (judged.sent() instanceof SendResult.Answered answered) {
+                        delivery.answered(
+                                new CallerResult.Original(recorded.operation(), answered.answer(), null),
+                                wasDelivered(),
+                                false);
+                    }
+                    OperationId resembled = reserved.repeatOf();
+                    if (resembled == null || reserved.isRoutine() || earlier != null) {
+                        return Future.succeededFuture();
+                    }
+                    return ledger.find(resembled).map(found -> found.map(this::meet));
+                });
     }
 
     /** This write's effect is certain, so later ones are compared with it, and no longer with the lost one. */

@@ -19,6 +19,7 @@ import dev.semel.operation.parts.State;
 import dev.semel.operation.parts.Status;
 import dev.semel.policy.route.UnusableRequest;
 import dev.semel.policy.route.Write;
+import dev.semel.telemetry.TraceSpan;
 import io.vertx.core.Future;
 import java.util.List;
 import java.util.random.RandomGenerator;
@@ -33,6 +34,7 @@ final class Reservation {
     private final Ledger ledger;
     private final Write write;
     private final Caller caller;
+    private final TraceSpan span;
     private final Proposal proposal;
     private final RepeatableRandom random;
     private Arrival arrival;
@@ -44,13 +46,14 @@ final class Reservation {
     private boolean renamed;
     private boolean tookAnswer;
 
-    Reservation(GateServices services, Write write, Caller caller) {
+    Reservation(GateServices services, Write write, Caller caller, TraceSpan span) {
         this.services = services;
         this.write = write;
         this.caller = caller;
+        this.span = span;
         random = new RepeatableRandom(services.random());
         ledger = services.ledger();
-        proposal = write.proposal();
+        proposal = write.proposal().tracedAs(span.link());
         arrival = new Arrival(caller.arrivedAt(), write.waitMillis() > 0, null, null, caller.turnedAwayFrom());
     }
 
@@ -89,7 +92,8 @@ final class Reservation {
      */
     Future<Result> reserve(@Nullable Operation seen, boolean renamed) {
         this.renamed = renamed;
-        return Future.succeededFuture().compose(begun -> seen == null ? enter() : reenter(seen));
+        return span.step("ledger reserve")
+                .until(Future.succeededFuture().compose(begun -> seen == null ? enter() : reenter(seen)));
     }
 
     private Future<Result> enter() {
@@ -166,7 +170,7 @@ final class Reservation {
         }
         Admission admission = admission(found, random.fresh());
         if (admission.operation().id().equals(found.id())) {
-            noteRepeat();
+            noteRepeat(found);
             EncryptedFields locked = found.locked();
             if (locked != null && locked.essential()) {
                 return Future.failedFuture(new LedgerUnavailable(locked.sentence(), false));
@@ -222,10 +226,11 @@ final class Reservation {
         return resembled != null && resembled.asked().contains(proposal.slot());
     }
 
-    private void noteRepeat() {
+    private void noteRepeat(Operation found) {
         if (!counted) {
             counted = true;
             repeat = true;
+            span.repeats(found);
             services.telemetry().retried(proposal.subject().route());
         }
     }

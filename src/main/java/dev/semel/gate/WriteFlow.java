@@ -2,8 +2,10 @@ package dev.semel.gate;
 
 import dev.semel.attempt.Attempt;
 import dev.semel.operation.Operation;
+import dev.semel.operation.Reason;
 import dev.semel.policy.RouteDecision;
 import dev.semel.policy.route.Write;
+import dev.semel.telemetry.TraceSpan;
 import io.vertx.core.Future;
 import org.jspecify.annotations.Nullable;
 
@@ -12,6 +14,7 @@ final class WriteFlow {
     private final Gate gate;
     private final RequestContext context;
     private final Write write;
+    private final TraceSpan span;
     private final Caller caller;
     private final Places.Place place;
     private final DeliveryTracker delivery;
@@ -29,10 +32,11 @@ final class WriteFlow {
 
     private Future<Void> protect() {
         if (!gate.admit(context, place, write, delivery)) {
-            return caller.answer(gate.overloaded()).mapEmpty();
+            span.decided(Reason.OVERLOADED, null);
+            return span.until(caller.answer(gate.overloaded()).mapEmpty());
         }
         caller.onHangUp(delivery::missed);
-        return reserveAndSend(null).otherwise(results::failure).compose(this::answer); // 7
+        return span.until(reserveAndSend(null).otherwise(results::failure).compose(this::answer)); // 7
     }
 
     /** Runs again on the record as it was last {@code seen}, after a wait, a reconciliation or a pause. */
@@ -48,7 +52,7 @@ final class WriteFlow {
     }
 
     private Future<FollowUp.Next> attempt(Reservation.Reserved reserved) {
-        Attempt attempt = gate.services().attempts().begin(write, reserved.operation());
+        Attempt attempt = gate.services().attempts().begin(write, reserved.operation(), span);
         CallerAttempt listener = new CallerAttempt(gate, caller, delivery, write, reserved.operation(), attempt);
         context.onClose(listener::close);
         delivery.attempting(reserved.operation());
@@ -61,6 +65,7 @@ final class WriteFlow {
     }
 
     private Future<Void> answer(CallerResult result) {
+        span.decided(result.reason(), result.operation());
         Future<Boolean> reached = caller.answer(result);
         followUp.overheadSince(context.receivedNanos())
                 .ifPresent(gate.services().telemetry()::overhead);
@@ -73,11 +78,12 @@ final class WriteFlow {
         this.gate = gate;
         this.context = context;
         this.write = write;
+        span = gate.services().telemetry().traces().write(write.proposal(), write::traceparents);
         caller = context.callerOf(write);
         place = gate.places().of(context);
         delivery = new DeliveryTracker(gate.services().recorder());
-        reservation = new Reservation(gate.services(), write, caller);
+        reservation = new Reservation(gate.services(), write, caller, span);
         results = new CallerResults(gate.services(), write, caller);
-        followUp = new FollowUp(gate, place, write, caller, reservation, results);
+        followUp = new FollowUp(gate, place, write, caller, reservation, results, span);
     }
 }

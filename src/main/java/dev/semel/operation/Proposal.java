@@ -5,6 +5,7 @@ import dev.semel.operation.parts.RecordSettings;
 import dev.semel.operation.parts.RequestHashes;
 import dev.semel.operation.parts.Revision;
 import dev.semel.operation.parts.Subject;
+import dev.semel.operation.parts.TraceLink;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -49,12 +50,21 @@ public record Proposal(
 
     /** The same for an observed write, which no record of format 1 can know. */
     public Proposal forRehearsal() {
+        return with(subject, terms.forRehearsal(), null);
+    }
+
+    /** The same for a request that has this span, or none. */
+    public Proposal tracedAs(@Nullable TraceLink trace) {
+        return trace == null ? this : with(subject.withTrace(trace), terms, former);
+    }
+
+    private Proposal with(Subject newSubject, RecordSettings newTerms, @Nullable Former newFormer) {
         return new Proposal(
                 slot,
                 keyed,
-                subject,
+                newSubject,
                 revision,
-                terms.forRehearsal(),
+                newTerms,
                 timeout,
                 patient,
                 sendLimit,
@@ -64,7 +74,7 @@ public record Proposal(
                 providerKeyLocks,
                 providerKeyLength,
                 clientKey,
-                null);
+                newFormer);
     }
 
     public List<String> formerSlots() {

@@ -15,6 +15,7 @@ import dev.semel.policy.route.Write;
 import dev.semel.request.Credentials;
 import dev.semel.runtime.Offloader;
 import dev.semel.telemetry.Telemetry;
+import dev.semel.telemetry.TraceSpan;
 import dev.semel.upstream.AttemptListener;
 import dev.semel.upstream.SendResult;
 import dev.semel.upstream.Sender;
@@ -47,7 +48,11 @@ final class LookUps {
 
     /** Gives the record afterwards, which is unchanged if this process cannot look it up now. */
     Future<Operation> lookUp(
-            Operation unknown, @Nullable Write request, @Nullable Credentials credentials, boolean onlyIfDue) {
+            Operation unknown,
+            @Nullable Write request,
+            @Nullable Credentials credentials,
+            boolean onlyIfDue,
+            TraceSpan span) {
         LookUp lookUp = (request != null ? request.lookUp() : routes.apply(unknown)).orElse(null);
         if (lookUp == null || (request == null && credentials == null && lookUp.needsCredentials(unknown))) {
             return Future.succeededFuture(unknown);
@@ -61,8 +66,11 @@ final class LookUps {
                     // Absence is proved by time that has really passed, whatever the clock has done since.
                     long beganAt = ledger.earliest(claimed.sends().sentAt());
                     Promise<Void> concluded = Promise.promise();
+                    TraceSpan asking = span.request("look-up", claimed);
                     return ask(lookUp, claimed, request, credentials, holdingUntil(concluded.future()))
-                            .compose(found -> conclude(claimed, beganAt, found))
+                            .onSuccess(asking::end)
+                            .compose(found -> span.step("ledger record")
+                                    .until(conclude(claimed, beganAt, found), Function.identity()))
                             .andThen(ended -> concluded.complete());
                 });
     }

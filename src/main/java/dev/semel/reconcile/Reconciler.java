@@ -13,6 +13,8 @@ import dev.semel.policy.RouteDecision;
 import dev.semel.policy.route.LookUp;
 import dev.semel.policy.route.Write;
 import dev.semel.request.Credentials;
+import dev.semel.telemetry.TraceSpan;
+import dev.semel.telemetry.Traces;
 import dev.semel.upstream.Sender;
 import io.vertx.core.Future;
 import io.vertx.core.Promise;
@@ -31,6 +33,7 @@ public final class Reconciler {
 
     private final Ledger ledger;
     private final Routes routes;
+    private final Traces traces;
     private final Paces paces;
     private final Resends resends;
     private final LookUps lookUps;
@@ -50,6 +53,7 @@ public final class Reconciler {
     public Reconciler(AttemptRunner attempts, Routes routes, Limits limits, RandomGenerator random) {
         this.routes = routes;
         ledger = attempts.ledger();
+        traces = attempts.telemetry().traces();
         paces = new Paces(ledger);
         Sender sender = paces.watching(attempts.sender());
         resends = new Resends(
@@ -60,19 +64,19 @@ public final class Reconciler {
     }
 
     /** Tries to settle an unknown with one of its own requests at hand, which is kept for later tries. */
-    public Future<Operation> check(Operation unknown, Write request) {
+    public Future<Operation> check(Operation unknown, Write request, TraceSpan span) {
         remember(unknown, request);
-        return check(unknown, request, false);
+        return check(unknown, request, false, span);
     }
 
     /** Tries to settle an unknown now, and gives the record as it then stands. */
     public Future<Operation> check(Operation unknown) {
-        return check(unknown, null, false);
+        return check(unknown, null, false, traces.of(unknown));
     }
 
     /** The same for the background, which yields to another process's turn and to the target's {@code Retry-After}. */
     Future<Operation> checkInTurn(Operation unknown) {
-        return check(unknown, null, true);
+        return check(unknown, null, true, traces.of(unknown));
     }
 
     /** Keeps a request for the background, if its route can reconcile. */
@@ -132,7 +136,7 @@ public final class Reconciler {
         lent.forgetBefore(ledger.now() - KEPT_MILLIS);
     }
 
-    private Future<Operation> check(Operation unknown, @Nullable Write atHand, boolean inTurn) {
+    private Future<Operation> check(Operation unknown, @Nullable Write atHand, boolean inTurn, TraceSpan span) {
         OperationId id = unknown.id();
         Future<Operation> underWay = running.get(id);
         if (underWay != null || unknown.state() != State.UNKNOWN || unknown.isUnreadable()) {
@@ -142,7 +146,7 @@ public final class Reconciler {
         running.put(id, checked.future());
         Future.succeededFuture()
                 .compose(begun -> bestRequest(unknown, atHand))
-                .compose(request -> resendThenLookUp(unknown, request.orElse(null), atHand, inTurn))
+                .compose(request -> resendThenLookUp(unknown, request.orElse(null), atHand, inTurn, span))
                 .onComplete(ended -> {
                     running.remove(id);
                     if (ended.succeeded() && ended.result().state() == State.COMPLETED) {
@@ -169,8 +173,8 @@ public final class Reconciler {
     }
 
     private Future<Operation> resendThenLookUp(
-            Operation unknown, @Nullable Write request, @Nullable Write atHand, boolean inTurn) {
-        return (request == null ? Future.succeededFuture(unknown) : resends.resend(unknown, request))
+            Operation unknown, @Nullable Write request, @Nullable Write atHand, boolean inTurn, TraceSpan span) {
+        return (request == null ? Future.succeededFuture(unknown) : resends.resend(unknown, request, span))
                 .compose(current -> {
                     if (!current.revision().isSameAs(unknown.revision())
                             || (inTurn && pace(current.subject().destination()).isResting())) {
@@ -179,7 +183,7 @@ public final class Reconciler {
                     boolean resent = current.sends().token() != unknown.sends().token();
                     Credentials credentials =
                             atHand != null ? atHand.credentials() : lent.borrow(current, request != null);
-                    return lookUps.lookUp(current, request, credentials, inTurn && !resent);
+                    return lookUps.lookUp(current, request, credentials, inTurn && !resent, span);
                 });
     }
 }

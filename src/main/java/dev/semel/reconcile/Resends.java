@@ -11,6 +11,7 @@ import dev.semel.operation.parts.AttemptHistory;
 import dev.semel.operation.parts.Evidence;
 import dev.semel.policy.route.UnusableRequest;
 import dev.semel.policy.route.Write;
+import dev.semel.telemetry.TraceSpan;
 import dev.semel.upstream.SendResult;
 import io.vertx.core.Future;
 import java.util.random.RandomGenerator;
@@ -29,7 +30,7 @@ final class Resends {
     }
 
     /** Gives the record afterwards, which is unchanged if a resend is not safe. */
-    Future<Operation> resend(Operation unknown, Write request) {
+    Future<Operation> resend(Operation unknown, Write request, TraceSpan span) {
         Operation attempt = ReconcileTransitions.resend(unknown, request.proposal(), ledger.now(), random)
                 .orElse(null);
         if (attempt == null || request.mayMoveProviderKeyOf(unknown) || !isSafeWhateverTheClockDid(unknown, request)) {
@@ -37,7 +38,7 @@ final class Resends {
         }
         return attempts.offloader().call(() -> request.outgoing(attempt)).transform(stamped -> {
             if (stamped.succeeded()) {
-                return reserveAndSend(unknown, attempt, request, stamped.result());
+                return reserveAndSend(unknown, attempt, request, stamped.result(), span);
             }
             return stamped.cause() instanceof UnusableRequest
                     ? Future.succeededFuture(unknown)
@@ -45,11 +46,12 @@ final class Resends {
         });
     }
 
-    private Future<Operation> reserveAndSend(Operation unknown, Operation attempt, Write request, Request outgoing) {
+    private Future<Operation> reserveAndSend(
+            Operation unknown, Operation attempt, Write request, Request outgoing, TraceSpan span) {
         return attempts.recorder().reserve(unknown, attempt).compose(written -> {
             Operation current = written.current();
             return written.stored() && current != null
-                    ? send(request, current, outgoing)
+                    ? send(request, current, outgoing, span)
                     : Future.succeededFuture(current == null ? unknown : current);
         });
     }
@@ -64,8 +66,8 @@ final class Resends {
                         .isPresent());
     }
 
-    private Future<Operation> send(Write request, Operation reserved, Request outgoing) {
-        Attempt attempt = attempts.begin(request, reserved);
+    private Future<Operation> send(Write request, Operation reserved, Request outgoing, TraceSpan span) {
+        Attempt attempt = attempts.begin(request, reserved, span);
         return attempt.send(outgoing, attempt)
                 .onSuccess(SendResult::discardRemaining)
                 .compose(attempt::judge)

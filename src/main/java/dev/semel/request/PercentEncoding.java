@@ -59,7 +59,7 @@ public final class PercentEncoding {
     }
 
     /** The inverse of {@link #utf8}. */
-    static String asBytes(String text) {
+    public static String asBytes(String text) {
         return new String(text.getBytes(StandardCharsets.UTF_8), StandardCharsets.ISO_8859_1);
     }
 

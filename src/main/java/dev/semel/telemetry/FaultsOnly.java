@@ -11,6 +11,11 @@ import org.jspecify.annotations.Nullable;
 /** For work that is only played through, and so must raise no count or alert. Faults in Semel itself still show. */
 public record FaultsOnly(Telemetry real) implements Telemetry {
     @Override
+    public Traces traces() {
+        return Traces.OFF;
+    }
+
+    @Override
     public void bug(Throwable fault) {
         real.bug(fault);
     }

@@ -41,6 +41,7 @@ public final class Reporter implements Telemetry {
 
     private final MeterRegistry registry;
     private final Log log;
+    private final Traces traces;
     private final InstantSource clock;
     private final Map<String, RouteMeters> routes = new HashMap<>();
     private final Map<String, Long> saidAt = LruMap.map(REMEMBERED_WARNINGS);
@@ -49,9 +50,10 @@ public final class Reporter implements Telemetry {
     private final Timer upstream;
     private boolean sawGet;
 
-    public Reporter(MeterRegistry registry, Log log, InstantSource clock) {
+    public Reporter(MeterRegistry registry, Log log, Traces traces, InstantSource clock) {
         this.registry = registry;
         this.log = log;
+        this.traces = traces;
         this.clock = clock;
         overhead = histogram("semel.overhead", "The time that Semel added to a protected write", QUICK_MICROS, MICROS);
         ledger = histogram("semel.ledger", "The time of one round trip to the ledger", QUICK_MICROS, MICROS);
@@ -92,6 +94,11 @@ public final class Reporter implements Telemetry {
     /** Whether any request was a GET, which a call to a model is not. */
     public boolean sawGet() {
         return sawGet;
+    }
+
+    @Override
+    public Traces traces() {
+        return traces;
     }
 
     @Override

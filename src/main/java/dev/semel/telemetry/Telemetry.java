@@ -10,6 +10,8 @@ import org.jspecify.annotations.Nullable;
 
 /** What the rest of Semel reports. Call it on the event loop. Durations are in nanoseconds. */
 public interface Telemetry {
+    Traces traces();
+
     /**
      * One request or tunnel was decided.
      *

@@ -14,6 +14,8 @@ import dev.semel.reconcile.Reconciler;
 import dev.semel.reconcile.Sweeper;
 import dev.semel.runtime.Offloader;
 import dev.semel.telemetry.Telemetry;
+import dev.semel.telemetry.TraceSpan;
+import dev.semel.telemetry.Traces;
 import dev.semel.upstream.SendResult;
 import io.vertx.core.Future;
 import java.lang.reflect.InvocationHandler;
@@ -49,7 +51,9 @@ class ThrownExceptionTest {
             new Offloader(Runnable::run),
             fake(
                     Telemetry.class,
-                    (telemetry, method, arguments) -> method.getName().equals("bug") && bugs.add(arguments[0])),
+                    (telemetry, method, arguments) -> method.getName().equals("traces")
+                            ? Traces.OFF
+                            : method.getName().equals("bug") && bugs.add(arguments[0])),
             new SplittableRandom(1));
     private String throwsOnceIn = "";
 
@@ -67,7 +71,8 @@ class ThrownExceptionTest {
     @Test
     void anOutcomeIsStillRecorded() {
         throwsOnceIn = "write";
-        Attempt attempt = services.attempts().begin(fake(Write.class, (write, method, arguments) -> null), inFlight);
+        Attempt attempt = services.attempts()
+                .begin(fake(Write.class, (write, method, arguments) -> null), inFlight, TraceSpan.NONE);
 
         Future<Attempt.Recorded> recorded =
                 attempt.record(new Attempt.Judged(SendResult.NotSent.TOO_LATE, new Outcome.Unsent("too late"), 0));

@@ -29,6 +29,7 @@ import dev.semel.runtime.BodyBuffer;
 import dev.semel.runtime.Offloader;
 import dev.semel.runtime.Timers;
 import dev.semel.telemetry.Telemetry;
+import dev.semel.telemetry.Traces;
 import dev.semel.upstream.SendResult;
 import io.vertx.core.Future;
 import java.lang.reflect.InvocationHandler;
@@ -82,8 +83,9 @@ final class Backlog implements Timers, LookUp {
                 new Offloader(Runnable::run),
                 fake(
                         Telemetry.class,
-                        (telemetry, method, arguments) ->
-                                method.getName().equals("bug") && bugs.add((Throwable) arguments[0])),
+                        (telemetry, method, arguments) -> method.getName().equals("traces")
+                                ? Traces.OFF
+                                : method.getName().equals("bug") && bugs.add((Throwable) arguments[0])),
                 random);
         new Sweeper(services.ledger(), services.reconciler(), this, services.telemetry()).start();
         return services.reconciler();

@@ -14,6 +14,7 @@ import dev.semel.reconcile.Sweeper;
 import dev.semel.runtime.Offloader;
 import dev.semel.runtime.Timers;
 import dev.semel.telemetry.Telemetry;
+import dev.semel.telemetry.Traces;
 import io.vertx.core.Future;
 import java.lang.reflect.Method;
 import java.lang.reflect.Proxy;
@@ -92,7 +93,7 @@ final class FakeProcess implements Timers {
         } else if (method.getName().equals("duplicateFound")) {
             world.referee.broken(Invariant.NO_ALARM, this + " reports a duplicate");
         }
-        return null;
+        return method.getName().equals("traces") ? Traces.OFF : null;
     }
 
     /** A point at which the process may die or freeze. */

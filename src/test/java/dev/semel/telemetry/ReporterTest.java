@@ -89,7 +89,7 @@ class ReporterTest {
     private List<String> logged(LogLevel level, Consumer<Reporter> reports) {
         var out = new ByteArrayOutputStream();
         try (Log log = new Log(new PrintStream(out), LogFormat.TEXT, level, () -> now)) {
-            reports.accept(new Reporter(registry, log, () -> now));
+            reports.accept(new Reporter(registry, log, Traces.OFF, () -> now));
         }
         return out.toString().lines().toList();
     }

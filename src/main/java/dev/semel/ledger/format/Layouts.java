@@ -18,6 +18,7 @@ import dev.semel.operation.parts.RoutineCounter;
 import dev.semel.operation.parts.State;
 import dev.semel.operation.parts.Status;
 import dev.semel.operation.parts.Subject;
+import dev.semel.operation.parts.TraceLink;
 import dev.semel.operation.parts.UnknownCause;
 import java.util.ArrayList;
 import java.util.HexFormat;
@@ -59,6 +60,15 @@ final class Layouts {
     static Subject readSubject(FieldReader in) {
         return new Subject(
                 in.text(), in.flag(), new Destination(in.text(), in.integer()), in.optionalText(), in.optionalText());
+    }
+
+    static void writeTrace(FieldWriter out, TraceLink trace) {
+        out.raw(HexFormat.of().parseHex(trace.traceId() + trace.spanId()));
+    }
+
+    static TraceLink readTrace(FieldReader in) {
+        return new TraceLink(
+                HexFormat.of().formatHex(in.raw(16)), HexFormat.of().formatHex(in.raw(8)));
     }
 
     static void writeEvent(FieldWriter out, Subject.InEvent event) {

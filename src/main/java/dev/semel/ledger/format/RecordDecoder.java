@@ -60,7 +60,8 @@ public final class RecordDecoder {
         return new Operation(
                 id,
                 fields.required(RecordField.SUBJECT, Layouts::readSubject)
-                        .withEvent(fields.optional(RecordField.EVENT, Layouts::readEvent)),
+                        .withEvent(fields.optional(RecordField.EVENT, Layouts::readEvent))
+                        .withTrace(fields.optional(RecordField.TRACE, Layouts::readTrace)),
                 fields.optional(RecordField.REPEAT_OF, in -> Layouts.id(in.text())),
                 revision(fields),
                 fields.required(RecordField.SETTINGS, Layouts::readSettings),

@@ -81,6 +81,7 @@ public final class RecordEncoder {
         record.put(RecordField.GENERATION, out -> out.text(operation.id().generation()));
         record.put(RecordField.SUBJECT, out -> Layouts.writeSubject(out, operation.subject()));
         record.putOptional(RecordField.EVENT, operation.subject().event(), Layouts::writeEvent);
+        record.putOptional(RecordField.TRACE, operation.subject().trace(), Layouts::writeTrace);
         record.put(RecordField.SETTINGS, out -> Layouts.writeSettings(out, operation.terms()));
         record.put(
                 RecordField.REVISION,

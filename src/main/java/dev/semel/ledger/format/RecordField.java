@@ -35,6 +35,7 @@ enum RecordField {
     ENCRYPTED_PREVIOUS_PARAMETERS(25),
     ENCRYPTED_ANSWER(26),
     HEADER_SLOT(27),
+    TRACE(70),
     EVENT(40);
 
     private final int tag;

@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
  * @param account the tenant, if the route names one; {@code single} counts as a name
  * @param intent the key as its author wrote it, or null without one
  * @param event the piece of work that it is part of, if one was named
+ * @param trace the span of the request that made it, or last revised or sent it, if that was traced
  */
 public record Subject(
         String route,
@@ -18,7 +19,8 @@ public record Subject(
         Destination destination,
         @Nullable String account,
         @Nullable String intent,
-        @Nullable InEvent event) {
+        @Nullable InEvent event,
+        @Nullable TraceLink trace) {
     /** The route name of requests that no route matches. */
     public static final String UNMATCHED = "unmatched";
 
@@ -28,6 +30,16 @@ public record Subject(
     public Subject(
             String route, boolean tls, Destination destination, @Nullable String account, @Nullable String intent) {
         this(route, tls, destination, account, intent, null);
+    }
+
+    public Subject(
+            String route,
+            boolean tls,
+            Destination destination,
+            @Nullable String account,
+            @Nullable String intent,
+            @Nullable InEvent event) {
+        this(route, tls, destination, account, intent, event, null);
     }
 
     /**
@@ -81,6 +93,12 @@ public record Subject(
     }
 
     public Subject withEvent(@Nullable InEvent changed) {
-        return new Subject(route, tls, destination, account, intent, changed);
+        return new Subject(route, tls, destination, account, intent, changed, trace);
+    }
+
+    public Subject withTrace(@Nullable TraceLink changed) {
+        return changed == null && trace == null
+                ? this
+                : new Subject(route, tls, destination, account, intent, event, changed);
     }
 }

@@ -29,6 +29,7 @@ public final class ToolCall implements RpcCall {
     private final String path;
     private final JsonNode id;
     private final String tool;
+    private final String traceparent;
 
     public ToolCall(ParsedRequest request) {
         JsonNode message = request.body();
@@ -36,6 +37,12 @@ public final class ToolCall implements RpcCall {
         path = request.path();
         id = message.has("id") ? message.get("id") : NullNode.getInstance();
         tool = message.at("/params/name").asText();
+        traceparent = message.path("params").path("_meta").path("traceparent").asText();
+    }
+
+    /** Empty if the call names no trace. */
+    public String traceparent() {
+        return traceparent;
     }
 
     @Override

@@ -25,6 +25,7 @@ import dev.semel.request.Encodings;
 import dev.semel.request.InvalidRequest;
 import dev.semel.request.SignedHeaders;
 import dev.semel.request.secrets.RecordedParameters;
+import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Predicate;
@@ -153,6 +154,12 @@ public record RoutedWrite(
     @Override
     public Distinctions distinctions() {
         return new Fingerprints(freshView.get(), RpcEnvelope.of(dialect)).distinctions();
+    }
+
+    @Override
+    public List<String> traceparents() {
+        Stream<String> inCall = dialect instanceof ToolCall tool ? Stream.of(tool.traceparent()) : Stream.empty();
+        return Stream.concat(inCall, call.headers().all("traceparent").stream()).toList();
     }
 
     @Override

@@ -36,6 +36,11 @@ public interface Write {
     /** The request as it arrived. */
     Request call();
 
+    /** Where the request says that it belongs in its agent's trace, unchecked, and the most particular place first. */
+    default List<String> traceparents() {
+        return List.of();
+    }
+
     /** The intent that {@code Semel-Supersedes} withdraws, if the header is there. */
     @Nullable
     Superseded supersedes();

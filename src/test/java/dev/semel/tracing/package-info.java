@@ -1,0 +1,2 @@
+/** The spans that Semel exports, as collectors receive them. */
+package dev.semel.tracing;
