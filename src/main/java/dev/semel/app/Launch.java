@@ -55,7 +55,8 @@ public final class Launch implements QuarkusApplication {
             if (failure == null) {
                 status.complete(code);
             } else {
-                status.completeExceptionally(Service.explained(failure, plan.admin(), "admin port", "--admin-"));
+                status.completeExceptionally(
+                        Service.explained(failure, plan.admin(), "admin port", "--admin-port or --admin-bind"));
             }
         });
         return EventLoop.join(status);

@@ -85,8 +85,7 @@ public final class Service implements AutoCloseable {
         if (plan.brief()) {
             loop.await(sidecar::catchUp);
         } else {
-            proxyPort = loop.await(() -> sidecar.start(plan.proxy())
-                    .recover(failure -> Future.failedFuture(explained(failure, plan.proxy(), "proxy's port", "--"))));
+            listen(sidecar);
         }
         stops.push(() -> sidecar.drain(options.drainTimeout.toMillis()));
         String token = secrets.adminToken();
@@ -120,6 +119,16 @@ public final class Service implements AutoCloseable {
         watcher = new RouteWatcher(
                 options.policy, sidecar.live(), loop, plan.log(), reporter, next -> reload(next, ledger, sidecar));
         platform.readiness().serving(true);
+    }
+
+    private void listen(Sidecar sidecar) {
+        proxyPort = loop.await(() -> sidecar.start(plan.proxy())
+                .recover(failure ->
+                        Future.failedFuture(explained(failure, plan.proxy(), "proxy's port", "--port or --bind"))));
+        plan.redirected()
+                .forEach((address, dialledPort) -> loop.await(() -> sidecar.listenForRedirected(address, dialledPort)
+                        .recover(failure ->
+                                Future.failedFuture(explained(failure, address, "port", "--redirected-ports")))));
     }
 
     /** Such a Semel waits for no ledger, and leaves protected operations to others. */
@@ -206,16 +215,16 @@ public final class Service implements AutoCloseable {
         return monitor.look().onSuccess(seen -> gauges.register(platform.registry()));
     }
 
-    /** Puts a port that cannot be opened into words. Its flags are {@code prefix} and then port or bind. */
-    static RuntimeException explained(Throwable failure, InetSocketAddress address, String what, String prefix) {
+    /** Puts a port that cannot be opened into words. */
+    static RuntimeException explained(Throwable failure, InetSocketAddress address, String what, String flags) {
         for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
             if (cause instanceof BindException) {
-                String where = address.getAddress().getHostAddress() + ":" + address.getPort();
+                String where = new Destination(address.getAddress().getHostAddress(), address.getPort()).authority();
                 String why = String.valueOf(cause.getMessage())
                         .replaceFirst(".*: ", "")
                         .toLowerCase(Locale.ROOT);
                 return new CommandFailure("The " + what + " " + where + " cannot be opened (" + why
-                        + "); free it, or choose another with " + prefix + "port or " + prefix + "bind.");
+                        + "); free it, or choose another with " + flags + ".");
             }
         }
         return failure instanceof RuntimeException unchecked ? unchecked : new IllegalStateException(failure);

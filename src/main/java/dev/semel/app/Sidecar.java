@@ -78,6 +78,10 @@ final class Sidecar {
         return proxy == null ? Future.succeededFuture(0) : proxy.listen(address);
     }
 
+    Future<Integer> listenForRedirected(InetSocketAddress address, int dialledPort) {
+        return proxy == null ? Future.succeededFuture(0) : proxy.listenForRedirected(address, dialledPort);
+    }
+
     /** In place of {@link #start}: shows the writes of a Semel that died as unknown. The API reports any failure. */
     Future<?> catchUp() {
         return sweeper.lapseLeases().otherwiseEmpty();

@@ -5,6 +5,7 @@ import dev.semel.app.LaunchPlan;
 import dev.semel.cli.options.AdminAddress;
 import dev.semel.cli.options.EventOptions;
 import dev.semel.cli.options.ProxyAddress;
+import dev.semel.cli.options.RedirectedPorts;
 import dev.semel.cli.options.ServiceOptions;
 import dev.semel.cli.options.Signals;
 import dev.semel.http.LaunchEvent;
@@ -23,6 +24,9 @@ import picocli.CommandLine.Option;
 final class Serve implements Callable<Integer> {
     @Mixin
     private ProxyAddress proxy = new ProxyAddress();
+
+    @Mixin
+    private RedirectedPorts redirected = new RedirectedPorts();
 
     @Mixin
     private AdminAddress admin = new AdminAddress();
@@ -50,7 +54,17 @@ final class Serve implements Callable<Integer> {
         CompletableFuture<String> stop = Signals.stop();
         try (Log log = options.logToOutput()) {
             LaunchPlan plan = new LaunchPlan(
-                    options, role, proxy.socket(), admin.socket(), policy, upstream, log, launch, false, false);
+                    options,
+                    role,
+                    proxy.socket(),
+                    redirected.listeners(),
+                    admin.socket(),
+                    policy,
+                    upstream,
+                    log,
+                    launch,
+                    false,
+                    false);
             return Launch.serve(plan, service -> {
                 if (!noReload) {
                     service.followRoutes();

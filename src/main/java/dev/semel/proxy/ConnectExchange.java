@@ -20,8 +20,9 @@ record ConnectExchange(ProxyServer proxy, ClientRequest request) implements Exch
                         proxy.tunnels(),
                         client,
                         head.destination(),
-                        head.method(),
-                        origin -> proxy.serveHttp(client, origin, head.launch()))
+                        false,
+                        origin -> proxy.serveHttp(
+                                client, new Dispatcher(proxy, origin, Dispatcher.NOT_REDIRECTED, head.launch())))
                 .open(this::establish)
                 .onFailure(
                         failure -> request.refuse(Subject.UNMATCHED, Problem.unreachable(failure), ErrorDialect.PLAIN));

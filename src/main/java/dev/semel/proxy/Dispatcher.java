@@ -15,19 +15,25 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads a request's head, and chooses what becomes of it. */
 final class Dispatcher {
+    static final int NOT_REDIRECTED = 0;
+
     private static final byte[] NO_BODY = new byte[0];
 
     private final ProxyServer proxy;
     private final ProxyContext context;
     private final @Nullable Origin tunnel;
 
+    /** The port that the client dialled, if a firewall redirected it to Semel. */
+    private final int redirectedFrom;
+
     /** The event of this Semel, or of the CONNECT that opened the tunnel. No request can overrule it. */
     private final @Nullable LaunchEvent launch;
 
-    Dispatcher(ProxyServer proxy, @Nullable Origin tunnel, @Nullable LaunchEvent launch) {
+    Dispatcher(ProxyServer proxy, @Nullable Origin tunnel, int redirectedFrom, @Nullable LaunchEvent launch) {
         this.launch = launch;
         this.proxy = proxy;
         this.tunnel = tunnel;
+        this.redirectedFrom = redirectedFrom;
         context = proxy.context();
     }
 
@@ -71,6 +77,10 @@ final class Dispatcher {
     }
 
     private Exchange connect(RequestHead requestHead, ResponseWriter writer) throws MalformedRequest {
+        if (redirectedFrom != NOT_REDIRECTED) {
+            throw new MalformedRequest(
+                    "A CONNECT cannot come on a redirected connection. Send it to Semel's proxy port.");
+        }
         if (tunnel != null || writer.requestHasBody()) {
             throw new MalformedRequest("A CONNECT can have no body, and cannot come through another tunnel.");
         }
@@ -90,7 +100,10 @@ final class Dispatcher {
     }
 
     private Request call(RequestHead requestHead) throws MalformedRequest {
-        RequestTarget target = RequestTarget.parse(requestHead.url(), tunnel);
+        RequestTarget target = redirectedFrom == NOT_REDIRECTED
+                ? RequestTarget.parse(requestHead.url(), tunnel)
+                : RequestTarget.redirected(
+                        requestHead.url(), requestHead.headers().first("Host"), redirectedFrom, tunnel);
         Origin origin = target.origin();
         Request call = new Request(
                 requestHead.method(),

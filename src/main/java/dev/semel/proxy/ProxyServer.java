@@ -1,11 +1,9 @@
 package dev.semel.proxy;
 
-import dev.semel.http.LaunchEvent;
 import dev.semel.proxy.tunnel.LearntTunnels;
 import dev.semel.proxy.tunnel.TunnelContext;
 import dev.semel.runtime.MemoryBudget;
 import dev.semel.upstream.CloseOnError;
-import dev.semel.upstream.Origin;
 import dev.semel.upstream.Sockets;
 import io.netty.bootstrap.ServerBootstrap;
 import io.netty.channel.Channel;
@@ -18,12 +16,13 @@ import io.vertx.core.Future;
 import io.vertx.core.Promise;
 import io.vertx.core.impl.ContextInternal;
 import java.net.InetSocketAddress;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
-import org.jspecify.annotations.Nullable;
+import java.util.function.Consumer;
 
-/** The listener. It uses Netty beneath Vert.x, whose server can neither decrypt a tunnel nor keep a message's form. */
+/** The listeners. They use Netty beneath Vert.x, whose server can neither decrypt a tunnel nor keep a message's form. */
 public final class ProxyServer {
     private static final long ROUND_MILLIS = 5_000;
 
@@ -39,7 +38,7 @@ public final class ProxyServer {
     private final McpSessionStreams sessionStreams = new McpSessionStreams();
     private final HeldCancellations heldCancellations = new HeldCancellations();
 
-    private @Nullable Channel listener;
+    private final List<Channel> listeners = new ArrayList<>();
     private int connections;
 
     public ProxyServer(ProxyContext context) {
@@ -59,6 +58,19 @@ public final class ProxyServer {
 
     /** Gives the port that it listens on. */
     public Future<Integer> listen(InetSocketAddress address) {
+        return bind(
+                        address,
+                        channel -> serveHttp(
+                                channel, new Dispatcher(this, null, Dispatcher.NOT_REDIRECTED, context.launch())))
+                .onSuccess(port -> makeRounds());
+    }
+
+    /** Also listens for the connections to {@code dialledPort} that a firewall redirects to this address. */
+    public Future<Integer> listenForRedirected(InetSocketAddress address, int dialledPort) {
+        return bind(address, channel -> CloseOnError.addAhead(channel, new RedirectedConnection(this, dialledPort)));
+    }
+
+    private Future<Integer> bind(InetSocketAddress address, Consumer<Channel> serve) {
         ContextInternal loop = (ContextInternal) context.loop();
         ChannelFuture binding = new ServerBootstrap()
                 .group(loop.nettyEventLoop())
@@ -76,11 +88,11 @@ public final class ProxyServer {
                 .childHandler(new ChannelInitializer<>() {
                     @Override
                     protected void initChannel(Channel channel) {
-                        accept(channel);
+                        accept(channel, serve);
                     }
                 })
                 .bind(address);
-        listener = binding.channel();
+        listeners.add(binding.channel());
         Promise<Integer> bound = Promise.promise();
         binding.addListener(ended -> {
             if (ended.isSuccess()) {
@@ -89,13 +101,10 @@ public final class ProxyServer {
                 bound.fail(ended.cause());
             }
         });
-        return bound.future().onSuccess(port -> {
-            context.upstream().ownPorts().add(port);
-            makeRounds();
-        });
+        return bound.future().onSuccess(context.upstream().ownPorts()::add);
     }
 
-    private void accept(Channel channel) {
+    private void accept(Channel channel, Consumer<Channel> serve) {
         Sockets sockets = context.upstream().sockets();
         if (connections >= mostConnections) {
             context.telemetry().warn("Connections are being refused, because " + mostConnections + " are open.");
@@ -107,15 +116,14 @@ public final class ProxyServer {
             connections++;
             channel.closeFuture().addListener(closed -> connections--);
             sockets.add(channel);
-            serveHttp(channel, null, context.launch());
+            serve.accept(channel);
         }
     }
 
     /** Reads HTTP/1 from a new connection, or from inside its tunnel. */
-    void serveHttp(Channel channel, @Nullable Origin tunnel, @Nullable LaunchEvent launch) {
+    void serveHttp(Channel channel, Dispatcher dispatcher) {
         RequestDecoder decoder = newDecoder();
-        ClientConnection connection =
-                new ClientConnection(this, channel, decoder, new Dispatcher(this, tunnel, launch));
+        ClientConnection connection = new ClientConnection(this, channel, decoder, dispatcher);
         speakingHttp.add(connection);
         CloseOnError.addAhead(channel, decoder, connection);
     }
@@ -153,9 +161,7 @@ public final class ProxyServer {
     }
 
     public void stopListening() {
-        if (listener != null) {
-            listener.close();
-        }
+        listeners.forEach(Channel::close);
     }
 
     /** Whether no request is being answered. Tunnels do not count, because they may never end. */

@@ -11,7 +11,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Where a request line points. The {@code Host} header never decides that.
+ * Where a request line points. The {@code Host} header decides that only on a redirected connection.
  *
  * @param path with the query, as the client wrote it
  * @param authority as the client wrote it, if the target was in absolute form
@@ -37,16 +37,37 @@ record RequestTarget(Origin origin, String path, @Nullable String authority) {
         Matcher url = ABSOLUTE.matcher(text);
         if (!url.lookingAt()) {
             throw new MalformedRequest(
-                    "This is Semel's proxy port, so a request must name a whole http:// or https:// URL."
-                            + " Set it as HTTP_PROXY and HTTPS_PROXY instead of calling it.");
+                    tunnel != null
+                            ? "The URL is neither a path nor a whole http:// or https:// URL."
+                            : "This is Semel's proxy port, so a request must name a whole http:// or https:// URL."
+                                    + " Set it as HTTP_PROXY and HTTPS_PROXY instead of calling it.");
         }
         boolean tls = url.group(1) != null;
         String authority = url.group(2);
         Origin origin = new Origin(destination(authority, Destination.usualPort(tls)), tls);
         if (tunnel != null && !origin.equals(tunnel)) {
-            throw new MalformedRequest("The URL names another destination than the tunnel that it came through.");
+            throw new MalformedRequest(
+                    "The URL names another destination than its tunnel or, on a redirected connection, its Host header.");
         }
         return new RequestTarget(origin, "/" + text.substring(url.end()), authority);
+    }
+
+    /** For a client that dialled {@code port}. All the names that it gives must agree, as the target may go by any. */
+    static RequestTarget redirected(String text, @Nullable String host, int port, @Nullable Origin tunnel)
+            throws MalformedRequest {
+        if (host == null || host.isEmpty()) {
+            throw new MalformedRequest(
+                    "A request on a redirected connection needs a Host header to name its destination.");
+        }
+        Destination named = destination(host, port);
+        if (named.port() != port) {
+            throw new MalformedRequest(
+                    "The Host header names another port than " + port + ", which the client dialled.");
+        }
+        if (tunnel != null && !named.equals(tunnel.destination())) {
+            throw new MalformedRequest("The Host header names another host than the TLS server name (SNI).");
+        }
+        return parse(text, tunnel != null ? tunnel : new Origin(named, false));
     }
 
     /** Reads {@code HOST[:PORT]} into its one spelling. With a {@code usualPort} of 0 the port is required. */

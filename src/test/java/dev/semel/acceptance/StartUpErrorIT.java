@@ -21,6 +21,14 @@ class StartUpErrorIT {
     }
 
     @Test
+    void aTakenPortForRedirectedTraffic() {
+        try (var taken = MockTarget.http()) {
+            assertThat(complaint(Semel.with().flag("--redirected-ports", "80:" + taken.port())))
+                    .contains("127.0.0.1:" + taken.port(), "--redirected-ports");
+        }
+    }
+
+    @Test
     void anUnreachableRedis() {
         int port = Ports.free();
 

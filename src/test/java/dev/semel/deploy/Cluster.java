@@ -15,10 +15,14 @@ import java.util.UUID;
  * pod that it selects. Nothing enforces NetworkPolicies or resource limits.
  */
 final class Cluster implements AutoCloseable {
+    /** The address of the node, which is also the pods' name server. */
+    static final String NODE = "192.0.2.1";
+
     private final Network node = new Network();
     private final List<Pod> pods = new ArrayList<>();
     private final Manifests manifests;
     private final Path hosts;
+    private final Path resolvConf = Scratch.file("resolv.conf", "nameserver " + NODE + "\nnameserver fe80::1%eth0\n");
 
     /** The Secret that the user makes. Its line ends are those of {@code kubectl create secret --from-file}. */
     private final Map<String, String> secret = Map.of(
@@ -31,7 +35,7 @@ final class Cluster implements AutoCloseable {
 
     Cluster(Manifests manifests) {
         this.manifests = manifests;
-        node.ip("link add pods type bridge", "address add 192.0.2.1/24 dev pods", "link set pods up");
+        node.ip("link add pods type bridge", "address add " + NODE + "/24 dev pods", "link set pods up");
         var names = new StringBuilder("127.0.0.1 localhost\n");
         for (JsonNode service : manifests.all("Service")) {
             names.append(address(selected(service)) + " " + Manifests.name(service) + "\n");
@@ -66,6 +70,14 @@ final class Cluster implements AutoCloseable {
 
     Path hosts() {
         return hosts;
+    }
+
+    Path resolvConf() {
+        return resolvConf;
+    }
+
+    Network node() {
+        return node;
     }
 
     String secret(String key) {

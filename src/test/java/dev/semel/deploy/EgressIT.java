@@ -6,6 +6,8 @@ import dev.semel.harness.Command;
 import dev.semel.harness.Patience;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** The egress component's own command, run in the example agent's network. */
 @Tag("tooling")
@@ -37,9 +39,10 @@ class EgressIT {
         }
     }
 
-    @Test
-    void anAgentStillAnswersThoseWhoCallIt() {
-        try (var cluster = new Cluster(Manifests.withEgress(Manifests.DEPLOY))) {
+    @ParameterizedTest
+    @ValueSource(strings = {"egress", "redirect"})
+    void anAgentStillAnswersThoseWhoCallIt(String component) {
+        try (var cluster = new Cluster(Manifests.with(Manifests.DEPLOY, component, ""))) {
             Pod pod = cluster.schedule("example-agent");
             pod.complete("semel-egress").succeeded();
 

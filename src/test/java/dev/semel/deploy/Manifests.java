@@ -32,10 +32,15 @@ record Manifests(String text, List<JsonNode> objects) {
 
     /** A kustomization with the egress component on top. */
     static Manifests withEgress(Path kustomization) {
+        return with(kustomization, "egress", "");
+    }
+
+    /** A kustomization with one of the components on top, and with {@code more} lines in that overlay. */
+    static Manifests with(Path kustomization, String component, String more) {
         Path overlay = Scratch.folder();
         String text = "resources: ['%s']\ncomponents: ['%s']\n"
-                .formatted(overlay.relativize(kustomization), overlay.relativize(DEPLOY.resolve("egress")));
-        Unchecked.run(() -> Files.writeString(overlay.resolve("kustomization.yaml"), text));
+                .formatted(overlay.relativize(kustomization), overlay.relativize(DEPLOY.resolve(component)));
+        Unchecked.run(() -> Files.writeString(overlay.resolve("kustomization.yaml"), text + more));
         return of(overlay);
     }
 

@@ -80,6 +80,10 @@ final class Pod implements AutoCloseable {
         return "http://" + address + ":" + port + path;
     }
 
+    Network network() {
+        return network;
+    }
+
     JsonNode container(String name) {
         return Manifests.named(Manifests.containers(manifest), name);
     }
@@ -96,6 +100,8 @@ final class Pod implements AutoCloseable {
                 "unshare", "--mount", "sh", Manifests.RESOURCES.resolve("container.sh"), Scratch.folder());
         image.files().forEach(path -> command.arguments("ro", path, path));
         command.arguments("ro", cluster.hosts(), "/etc/hosts");
+        // It may be a link out of /etc.
+        command.arguments("ro", cluster.resolvConf(), Unchecked.get(Path.of("/etc/resolv.conf")::toRealPath));
         for (JsonNode mount : container.path("volumeMounts")) {
             command.arguments(
                     mount.path("readOnly").asBoolean() ? "ro" : "rw",

@@ -23,12 +23,14 @@ class SidecarComponentIT {
     private static final List<String> PROTECTED = List.of("crowded", "stateful", "daemon", "once", "nightly");
     private static Manifests manifests;
     private static Manifests withEgress;
+    private static Manifests withRedirect;
 
     @BeforeAll
     static void render() {
         Path workloads = Manifests.RESOURCES.resolve("workloads");
         manifests = Manifests.of(workloads);
         withEgress = Manifests.withEgress(workloads);
+        withRedirect = Manifests.with(workloads, "redirect", "");
     }
 
     @ParameterizedTest
@@ -157,6 +159,7 @@ class SidecarComponentIT {
     @Test
     void aWorkloadCanOptOut() {
         assertThat(withEgress.template("opted-out").toString()).doesNotContainIgnoringCase("semel");
+        assertThat(withRedirect.template("opted-out")).isEqualTo(withEgress.template("opted-out"));
     }
 
     @Test
@@ -170,5 +173,19 @@ class SidecarComponentIT {
         assertThat(containers(withEgress.template(workload)))
                 .map(Manifests::name)
                 .startsWith("semel-egress", "semel");
+    }
+
+    @ParameterizedTest
+    @FieldSource("PROTECTED")
+    void theRedirectAddsToTheEgressRules(String workload) {
+        List<JsonNode> redirecting = containers(withRedirect.template(workload));
+        JsonNode rules = redirecting.get(0).get("args");
+
+        assertThat(rules.get(0))
+                .isEqualTo(containers(withEgress.template(workload)).get(0).at("/args/0"));
+        assertThat(rules.get(1).asText()).contains("80 redirect to :7413", "443 redirect to :7414");
+        assertThat(redirecting.get(1).get("args"))
+                .map(JsonNode::asText)
+                .contains("--redirected-ports=80:7413,443:7414");
     }
 }

@@ -78,6 +78,16 @@ public final class Agent {
         return secure(Wire.dial(origin(url).getPort()), origin(url));
     }
 
+    /** A plain connection that a firewall has redirected to this listener. */
+    public Connection redirected(int listener) {
+        return new Connection(Wire.dial(listener), false);
+    }
+
+    /** The same in TLS. The URL's host is the server name, unless it is an address. */
+    public Connection redirected(int listener, String url, String... protocols) {
+        return secure(Wire.dial(listener), origin(url), protocols);
+    }
+
     private Connection secure(Socket plain, URI origin, String... protocols) {
         return Unchecked.get(() -> {
             var tls = (SSLSocket)

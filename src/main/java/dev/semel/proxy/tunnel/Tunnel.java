@@ -16,11 +16,15 @@ import org.jspecify.annotations.Nullable;
 /**
  * A client's stream to one destination.
  *
- * @param method what the log calls the request that opened it
+ * @param redirected whether a firewall sent the client here, so that it has made no CONNECT
  * @param serveHttp takes the client over, once the stream is known to carry HTTP/1
  */
 public record Tunnel(
-        TunnelContext context, Channel client, Destination destination, String method, Consumer<Origin> serveHttp) {
+        TunnelContext context,
+        Channel client,
+        Destination destination,
+        boolean redirected,
+        Consumer<Origin> serveHttp) {
     /** Gives {@code establish} the handler of the client's bytes. Fails if a destination that is relayed is unreachable. */
     public Future<Void> open(Consumer<ChannelHandler> establish) {
         HostRule rule = context.ours().test(destination)
@@ -57,6 +61,7 @@ public record Tunnel(
     }
 
     void log(Reason reason, int status, String detail) {
+        String method = redirected ? "-" : "CONNECT";
         context.telemetry().decided(Subject.UNMATCHED, method, destination, reason, status, null, detail);
     }
 }

@@ -63,7 +63,8 @@ final class TunnelSniffer extends ChannelInboundHandlerAdapter {
             return;
         }
         stopListening();
-        if (protocol == TunnelProtocol.HTTP_1) {
+        // A redirected client's own proxy would be a way round, so its CONNECT is read, and refused there.
+        if (protocol == TunnelProtocol.HTTP_1 || (protocol == TunnelProtocol.CONNECT && tunnel.redirected())) {
             tunnel.serveHttp().accept(origin);
             handOver(context);
         } else if (protocol == TunnelProtocol.TLS && !origin.tls()) {

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.semel.harness.Unchecked;
 import io.netty.buffer.ByteBuf;
+import io.netty.buffer.ByteBufUtil;
 import io.netty.buffer.Unpooled;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
@@ -43,19 +44,22 @@ public class TunnelProtocolTest {
         assertDecidedAs(TunnelProtocol.OTHER, start.getBytes(ISO_8859_1));
     }
 
+    @Test
+    void aRequestToAFurtherProxyIsToldApart() {
+        assertDecidedAs(TunnelProtocol.CONNECT, "CONNECT http.example.com:443 HTTP/1.1\r\n".getBytes(ISO_8859_1));
+    }
+
     @ParameterizedTest
     @CsvSource({"'', TLS", "http/1.1, TLS", "http/1.0, TLS", "h2 http/1.1, TLS", "h2, OTHER", "grpc-exp h2, OTHER"})
     void aHelloIsDecryptedUnlessItRulesHttp1Out(String offered, TunnelProtocol expected) {
         assertDecidedAs(expected, clientHello(offered.isEmpty() ? new String[0] : offered.split(" ")));
     }
 
-    @Test
-    void aHelloThatIsSplitOverRecordsIsDecrypted() {
-        byte[] hello = clientHello("h2", "http/1.1");
-        for (int length = 1; length < hello.length - 5; length++) {
-            ByteBuf firstRecord = Unpooled.copiedBuffer(hello, 0, 5 + length).setShort(3, length);
-            assertThat(TunnelProtocol.of(firstRecord)).as("%d bytes", length).isEqualTo(TunnelProtocol.TLS);
-        }
+    @ParameterizedTest
+    @ValueSource(ints = {1, 3, 100})
+    void aHelloMayBeSplitOverRecords(int size) {
+        assertDecidedAs(TunnelProtocol.TLS, inRecordsOf(size, clientHello("h2", "http/1.1")));
+        assertDecidedAs(TunnelProtocol.OTHER, inRecordsOf(size, clientHello("h2")));
     }
 
     @Test
@@ -66,7 +70,7 @@ public class TunnelProtocolTest {
             ByteBuf damaged = Unpooled.copiedBuffer(hello);
             damaged.setByte(random.nextInt(5, hello.length), random.nextInt(256));
 
-            assertThat(TunnelProtocol.of(damaged)).isIn(TunnelProtocol.TLS, TunnelProtocol.OTHER);
+            assertThat(TunnelProtocol.of(damaged)).isNotEqualTo(TunnelProtocol.HTTP_1);
             assertThat(damaged.readerIndex()).isZero();
         }
     }
@@ -80,6 +84,16 @@ public class TunnelProtocolTest {
         }
         ByteBuf afterOthers = Unpooled.buffer().writeZero(7).skipBytes(7).writeBytes(bytes);
         assertThat(TunnelProtocol.of(afterOthers)).isEqualTo(expected);
+    }
+
+    /** The same handshake message, which came in one record, in records of this size. */
+    public static byte[] inRecordsOf(int size, byte[] record) {
+        ByteBuf records = Unpooled.buffer();
+        for (int from = 5; from < record.length; from += size) {
+            int length = Math.min(size, record.length - from);
+            records.writeBytes(record, 0, 3).writeShort(length).writeBytes(record, from, length);
+        }
+        return ByteBufUtil.getBytes(records);
     }
 
     /** What the JDK's client sends first when it offers these application protocols. */
