@@ -3,32 +3,38 @@
 import { ApiError, decide } from "./api.js";
 import { askForRefresh, el, fill, refill } from "./dom.js";
 
-/** @typedef {{resultId: string, note: string}} Draft what the operator had typed */
+/**
+ * What the operator has typed and not sent, by operation. Each choice has its own note, so that a reason to approve is
+ * never journaled as a reason to deny.
+ * @type {Map<string, {resultId: string, notes: Record<string, string>}>}
+ */
+const drafts = new Map();
 
 /** @param {Choice} choice */
 const keyOf = (choice) => choice.outcome ?? choice.decision;
 
 /**
  * @param {Operation} operation
- * @param {Draft | undefined} draft
  * @param {(after: Operation, choice: Choice) => void} onDecided
  */
-export function choicesForm(operation, draft, onDecided) {
-  const options = el("div", { class: "options" });
+export function choicesForm(operation, onDecided) {
+  const draft = drafts.get(operation.operation_id) ?? { resultId: "", notes: {} };
+  const options = el("div", { class: "options", change: choose });
   const resultId = el("input", { name: "result_id", maxlength: 255, autocomplete: "off", spellcheck: "false" });
   const note = el("textarea", { name: "note", maxlength: 1000, rows: 2 });
   const noteLabel = el("span", {});
   const resultField = el("label", {}, el("span", {}, "Its id at the target"), resultId);
-  const confirm = el("button", { class: "primary" });
+  const confirm = el("button", { class: "primary", click: ignoreSecondTap });
   const error = el("p", { class: "error", role: "alert" });
-  const details = el("div", { class: "confirm" }, resultField, el("label", {}, noteLabel, note), confirm);
+  const details = el("div", { class: "confirm" }, resultField, el("label", {}, noteLabel, note), error, confirm);
   const heading = el("h3", {}, operation.state === "completed" ? "Correct this record" : "Your decision");
   const fieldset = el("fieldset", {}, el("legend", {}, heading), options, details);
-  const element = el("form", { class: "decision", change: adapt, submit }, fieldset, error);
+  const element = el("form", { class: "decision", input: keepDraft, submit }, fieldset);
   /** @type {Choice[]} */
   let choices = [];
   let busy = false;
   let locked = false;
+  let refused = false;
 
   const chosen = () =>
     choices.find((choice) => keyOf(choice) === options.querySelector(":checked")?.getAttribute("value"));
@@ -42,6 +48,24 @@ export function choicesForm(operation, draft, onDecided) {
       choices.map((choice) => option(choice, kept !== undefined && keyOf(kept) === keyOf(choice))),
     );
     adapt();
+  }
+
+  function choose() {
+    const choice = chosen();
+    note.value = (choice && draft.notes[keyOf(choice)]) ?? "";
+    fill(error);
+    adapt();
+    confirm.scrollIntoView({ block: "nearest" });
+  }
+
+  /** @param {Event} event */
+  function keepDraft({ target }) {
+    const choice = chosen();
+    if (choice && target === note) {
+      draft.notes[keyOf(choice)] = note.value;
+    }
+    draft.resultId = resultId.value;
+    drafts.set(operation.operation_id, draft);
   }
 
   function adapt() {
@@ -76,10 +100,13 @@ export function choicesForm(operation, draft, onDecided) {
         result_id: resultId.required ? resultId.value : undefined,
         note: note.value,
       });
+      drafts.delete(operation.operation_id);
       onDecided(after, choice);
     } catch (thrown) {
       const refusal = ApiError.of(thrown);
       fill(error, refusal.message, refusal.status === 0 && " The decision may have been stored all the same.");
+      refused = refusal.status === 409;
+      confirm.scrollIntoView({ block: "nearest" });
     }
     busy = false;
     fieldset.disabled = false;
@@ -87,18 +114,27 @@ export function choicesForm(operation, draft, onDecided) {
     askForRefresh();
   }
 
-  resultId.value = draft?.resultId ?? "";
-  note.value = draft?.note ?? "";
+  resultId.value = draft.resultId;
   return {
     element,
     offer,
     busy: () => busy,
     touched: () => chosen() !== undefined || element.contains(document.activeElement),
-    draft: () => ({ resultId: resultId.value, note: note.value }),
+    refused: () => refused,
     lock() {
       locked = confirm.disabled = true;
     },
   };
+}
+
+/**
+ * Choosing scrolls the button into view, perhaps to just where the second half of a double tap lands.
+ * @param {Event} event
+ */
+function ignoreSecondTap(event) {
+  if (event instanceof MouseEvent && event.detail > 1) {
+    event.preventDefault();
+  }
 }
 
 /** @type {(choice: Choice, checked: boolean) => HTMLElement} */

@@ -4,7 +4,7 @@ import { ApiError, readOperation } from "./api.js";
 import { choicesForm } from "./choices.js";
 import { announce, badge, byId, el, fill, link, refill } from "./dom.js";
 import { facts, reference } from "./facts.js";
-import { nextWaiting } from "./list.js";
+import { nextListed } from "./list.js";
 import { parameters } from "./parameters.js";
 import { timeline } from "./timeline.js";
 
@@ -13,6 +13,7 @@ import { timeline } from "./timeline.js";
  * @typedef {object} Drawing
  * @property {Operation} operation
  * @property {Operation} latest the last that was read, which may be a newer version
+ * @property {Operation} [seen] the revision that was on the screen before this one
  * @property {string} [outcome] what came of the operator's last decision
  * @property {ReturnType<typeof choicesForm>} form
  * @property {HTMLElement} notice
@@ -63,13 +64,35 @@ function update(latest) {
   const { drawing } = open;
   if (!drawing) {
     draw(latest, { focus: true });
-  } else if (latest.version === drawing.operation.version) {
+    return;
+  }
+  const shown = drawing.operation;
+  const revised = latest.revision !== shown.revision;
+  const asksAgain = revised && latest.state === "awaiting_approval" && offersApproval(shown);
+  if (latest.version === shown.version) {
     drawing.follow(latest);
-  } else if (offersApproval(drawing.operation) || offersApproval(latest) || drawing.form.touched()) {
+  } else if (asksAgain || (latest.state === shown.state && drawing.form.touched())) {
     holdBack(drawing, latest);
   } else {
-    draw(latest, { outcome: drawing.outcome });
+    const news = newsOf(drawing, latest);
+    draw(latest, { focus: drawing.form.touched(), ...(news ? { news } : { outcome: drawing.outcome }) });
   }
+}
+
+/**
+ * Says what took the decision away from the operator, or changed what it is about.
+ * @type {(drawing: Drawing, latest: Operation) => string | undefined}
+ */
+function newsOf({ operation: shown, form }, latest) {
+  /** @param {Operation} operation */
+  const lastDecision = (operation) => operation.journal.filter((entry) => entry.operator).at(-1);
+  const decision = lastDecision(latest);
+  const sentences = [
+    latest.revision !== shown.revision && "The agent changed the parameters while you had this open.",
+    decision && decision.at !== lastDecision(shown)?.at && `${decision.text} while you had this open.`,
+    form.refused() && "Your decision was not recorded.",
+  ];
+  return sentences.filter(Boolean).join(" ") || (form.touched() ? "It changed while you had it open." : undefined);
 }
 
 /**
@@ -81,7 +104,7 @@ function holdBack(drawing, latest) {
     latest.revision === drawing.operation.revision
       ? "This operation has changed since you opened it."
       : "The agent has changed the parameters since you opened this.";
-  const review = () => draw(drawing.latest, { focus: true, draft: drawing.form.draft() });
+  const review = () => draw(drawing.latest, { focus: true });
   drawing.latest = latest;
   drawing.form.lock();
   refill(drawing.notice, what, () => [el("span", {}, what), el("button", { click: review }, "Show it as it is now")]);
@@ -113,23 +136,31 @@ function parametersTitle(operation) {
   return operation.state === "cancelled" ? "What the agent asked for" : "What would be sent";
 }
 
-/** @type {(outcome: string, id: string) => HTMLElement} */
-function outcomeLine(outcome, id) {
-  const next = nextWaiting(id);
-  const onward = next && el("a", { href: link({ op: next }) }, "Next that needs a person →");
-  return el("p", { class: "outcome" }, el("span", {}, outcome), onward);
+function nextLink() {
+  const address = () => link({ op: nextListed() ?? null });
+  // The list may have been read again since the link was drawn.
+  /** @type {HTMLElement} */
+  const anchor = el(
+    "a",
+    { href: address(), click: () => anchor.setAttribute("href", address()) },
+    "Next in the list →",
+  );
+  return nextListed() && anchor;
 }
 
 /**
  * @param {Operation} operation
- * @param {{focus?: boolean, outcome?: string, draft?: import("./choices.js").Draft}} how
+ * @param {{focus?: boolean, outcome?: string, news?: string}} how
  */
-function draw(operation, { focus, outcome, draft }) {
+function draw(operation, { focus, outcome, news }) {
+  const before = open.drawing;
+  const seen = before?.operation.revision === operation.revision ? before.seen : before?.operation;
+  const onward = el("span", {});
   const explanation = el("h2", { class: "explanation", tabindex: -1 });
   const journal = timeline();
   const record = el("dl", { class: "facts" });
   const notice = el("div", { class: "changed-notice", role: "alert" });
-  const form = choicesForm(operation, draft, decided);
+  const form = choicesForm(operation, decided);
 
   /** @param {Operation} same */
   function follow(same) {
@@ -137,16 +168,19 @@ function draw(operation, { focus, outcome, draft }) {
     refill(record, [same.attempts, same.sends, same.next_check_at], () => facts(same));
     journal.show(same.journal);
     form.offer(same.choices);
+    refill(onward, nextListed() ?? null, nextLink);
   }
 
-  open.drawing = { operation, latest: operation, outcome, form, notice, follow };
+  open.drawing = { operation, latest: operation, seen, outcome, form, notice, follow };
   follow(operation);
   const main = [
-    outcome && outcomeLine(outcome, operation.operation_id),
+    outcome && el("p", { class: "outcome" }, el("span", {}, outcome), onward),
+    news && el("p", { class: "outcome news", role: "alert" }, el("span", {}, news), onward),
     badge(operation.state),
+    operation.denied_before && [" ", el("span", { class: "badge denied" }, "Denied before")],
     explanation,
     operation.state === "unknown" && reference(operation),
-    section(parametersTitle(operation), parameters(operation)),
+    section(parametersTitle(operation), parameters(operation, seen)),
     form.element,
   ];
   const aside = [section("Timeline", journal.element), section("Record", record)];

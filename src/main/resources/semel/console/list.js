@@ -53,14 +53,21 @@ const eventView = (event) => ({
 let shown = { key: null, view: VIEWS.waiting, pages: 1, items: [] };
 /** @type {string | null} */
 let selected = null;
-/** @type {string[]} */
-let oldestWaiting = [];
+/**
+ * The list as it stood when the open operation was first seen in it. A decision moves that, or takes it out.
+ * @type {string[]}
+ */
+let order = [];
 let rounds = 0;
 
 export const firstListed = () => shown.items[0]?.operation_id;
 
-/** @param {string} after */
-export const nextWaiting = (after) => oldestWaiting.find((id) => id !== after);
+/** The operation that followed the open one and is still listed. After the last come those that were skipped. */
+export function nextListed() {
+  const listed = shown.items.map((item) => item.operation_id).filter((id) => id !== selected);
+  const following = order.slice(order.indexOf(selected ?? "") + 1);
+  return following.find((id) => listed.includes(id)) ?? listed.find((id) => !order.includes(id)) ?? listed.at(0);
+}
 
 /** @type {(name: string | null, search: string | null, event: string | null, operationId: string | null) => void} */
 export function openList(name, search, event, operationId) {
@@ -69,6 +76,7 @@ export function openList(name, search, event, operationId) {
   const tabName = name === "observed" ? name : viewName;
   const key = search ? `search ${search}` : event ? `event ${event}` : tabName;
   const cameFrom = selected;
+  order = operationId === selected && key === shown.key ? order : [];
   selected = operationId;
   if (key !== shown.key) {
     const view = search ? searchFor(search) : event ? eventView(event) : VIEWS[viewName];
@@ -114,7 +122,6 @@ export async function refreshList() {
     return;
   }
   shown.items = listed.items;
-  oldestWaiting = waiting.items.map((item) => item.operation_id);
   const count = waiting.items.length === 0 ? "" : `${waiting.items.length}${waiting.more ? "+" : ""}`;
   refill(byId("count"), count, () => count);
   document.title = count ? `(${count}) Semel` : "Semel";
@@ -125,6 +132,9 @@ export async function refreshList() {
 
 /** A row that stays keeps its element, and with it the keyboard's focus. */
 function drawRows() {
+  if (order.length === 0 && shown.items.some((item) => item.operation_id === selected)) {
+    order = shown.items.map((item) => item.operation_id);
+  }
   const rows = byId("rows");
   const wanted = shown.items.map((item) => {
     const id = `row-${item.operation_id}`;
@@ -155,6 +165,7 @@ function rowOf(item) {
     item.attempts > 1 && `${item.attempts} requests`,
     item.evidence === "redirect" && "only redirected",
     item.evidence === "accepted" && "only accepted",
+    item.denied_before && "denied before",
     item.marks.includes("false_block") && "false block",
     ((item.repeat_of && !item.routine) || item.marks.includes("duplicates")) && "possible duplicate",
   ];

@@ -1,14 +1,17 @@
-// A request's recipient and parameters, with what changed since the revision before.
+// A request's recipient and parameters, with what has changed.
 
 import { ApiError, readOperationText } from "./api.js";
 import { el, fill, target } from "./dom.js";
 
 const REQUEST_LINE = new Set(["method", "host", "path"]);
 
-/** @param {Operation} operation */
-export function parameters(operation) {
-  const changes = operation.fields.filter((field) => field.change).length;
-  const fields = operation.fields.filter((field) => field.change || !REQUEST_LINE.has(field.name));
+/** @typedef {Pick<Operation, "fields" | "fields_complete" | "changes">} Compared */
+
+/**
+ * @param {Operation} operation
+ * @param {Operation} [seen] the other revision that was on the screen, which is then all that it is compared with
+ */
+export function parameters(operation, seen) {
   const request =
     operation.method &&
     el(
@@ -27,10 +30,19 @@ export function parameters(operation) {
   }
   /** @type {HTMLElement} */
   const button = el("button", { class: "quiet", click: () => download(operation, button) }, "Download the record");
+  return [fieldTable(seen?.parameters ? againstScreen(operation, seen) : operation, request), button];
+}
+
+/** @type {(compared: Compared, heading: Content) => Content} */
+export function fieldTable({ fields, fields_complete, changes }, heading) {
+  /** @param {Field} field */
+  const remark = (field) => field.change ?? (changes && !field.comparable ? "cannot be compared" : null);
+  const rows = fields
+    .filter((field) => remark(field) || !REQUEST_LINE.has(field.name))
+    .map((field) => row(field, remark(field)));
   return [
-    operation.previous_parameters !== null &&
-      el("p", { class: "caution" }, whatChanged(changes, operation.fields_complete)),
-    !operation.fields_complete &&
+    changes && el("p", { class: "caution" }, changes),
+    !fields_complete &&
       el(
         "p",
         { class: "caution" },
@@ -39,45 +51,58 @@ export function parameters(operation) {
     el(
       "div",
       { class: "parameters" },
-      request,
-      fields.length > 0 && el("table", { "aria-label": "Parameters" }, el("tbody", {}, fields.map(row))),
+      heading,
+      rows.length > 0 && el("table", { "aria-label": "Parameters" }, el("tbody", {}, rows)),
     ),
-    button,
   ];
 }
 
-/** @type {(changes: number, complete: boolean) => string} */
-function whatChanged(changes, complete) {
-  if (changes > 0) {
-    return `${changes} ${changes === 1 ? "field has" : "fields have"} changed since the previous revision.`;
+/**
+ * The ledger keeps only some revisions, but the page knows exactly what it showed.
+ * @type {(operation: Operation, seen: Operation) => Compared}
+ */
+function againstScreen(operation, seen) {
+  /** @param {Operation} revision */
+  const present = (revision) => revision.fields.filter((field) => field.value !== null);
+  const before = new Map(present(seen).map((field) => [field.name, field]));
+  /** @type {Field[]} */
+  const fields = present(operation).map((field) => {
+    const was = before.get(field.name)?.value ?? null;
+    before.delete(field.name);
+    return was === field.value
+      ? { ...field, earlier: [], change: null }
+      : { ...field, earlier: was === null ? [] : [was], change: was === null ? "added" : "changed" };
+  });
+  for (const gone of operation.fields_complete ? before.values() : []) {
+    fields.push({ ...gone, value: null, earlier: [String(gone.value)], change: "removed", comparable: true });
   }
-  return complete
-    ? "This revision differs from the previous one in something that is not shown, such as a redacted value or the credential."
-    : "This revision differs from the previous one in a part that is not shown.";
+  const changed = fields.filter((field) => field.change).length;
+  const summary =
+    changed === 0
+      ? "It differs from what you had on screen in something that is not shown, such as a masked value, a header or the credential."
+      : `${changed} ${changed === 1 ? "field differs" : "fields differ"} from what you had on screen.`;
+  const hidden = !operation.fields_complete || fields.some((field) => !field.comparable);
+  const doubt = hidden ? " What is masked or cut short cannot be compared, and may differ too." : "";
+  return { fields, fields_complete: operation.fields_complete, changes: summary + doubt };
 }
 
-/** @param {Field} field */
-function row(field) {
+/** @type {(field: Field, remark: string | null) => HTMLElement} */
+function row(field, remark) {
   return el(
     "tr",
     { class: field.change },
-    el(
-      "th",
-      { scope: "row" },
-      el("bdi", {}, field.name),
-      field.change && el("span", { class: "change" }, field.change),
-    ),
+    el("th", { scope: "row" }, el("bdi", {}, field.name), remark && el("span", { class: "change" }, remark)),
     el(
       "td",
       {},
-      field.was !== null && el("del", {}, el("span", { class: "unseen" }, "was "), lines(field.was)),
+      field.earlier.map((was) => el("del", {}, el("span", { class: "unseen" }, "was "), lines(was))),
       field.value !== null && el(field.change ? "ins" : "div", {}, lines(field.value)),
     ),
   );
 }
 
 /** @param {string} text */
-const lines = (text) => text.split(/\r?\n/).map((line) => el("div", { class: "line" }, line));
+export const lines = (text) => text.split(/\r?\n/).map((line) => el("div", { class: "line" }, line));
 
 /** @type {(operation: Operation, button: HTMLElement) => Promise<void>} */
 async function download(operation, button) {

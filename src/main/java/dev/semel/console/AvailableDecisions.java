@@ -56,7 +56,10 @@ final class AvailableDecisions {
         return switch (choice) {
             case APPROVE ->
                 "Exactly these parameters go to " + Explanation.target(operation)
-                        + ", once, with the agent's waiting or next request." + lifeOfApproval(operation);
+                        + ", once, with the agent's waiting or next request." + lifeOfApproval(operation)
+                        + Explanation.earlierDenial(operation)
+                                .map(denial -> " This overturns the denial by " + denial.operator() + ".")
+                                .orElse("");
             case DENY -> "Nothing is sent, and the agent is told so. Changed parameters come back for a new decision.";
             case RECONCILE ->
                 "Semel asks the target again as soon as it has the credentials to. This cannot cause a second effect.";

@@ -6,6 +6,7 @@ import dev.semel.operation.EventRule;
 import dev.semel.operation.NoKeyRule;
 import dev.semel.operation.Operation;
 import dev.semel.operation.parts.Approval;
+import dev.semel.operation.parts.EarlierRevisions;
 import dev.semel.operation.parts.EncryptedFields;
 import dev.semel.operation.parts.Flag;
 import dev.semel.operation.parts.JournalEntry;
@@ -14,6 +15,7 @@ import dev.semel.operation.parts.Revision;
 import dev.semel.operation.parts.State;
 import dev.semel.operation.parts.Status;
 import java.util.List;
+import java.util.Optional;
 
 /** Where an operation stands, in a few plain sentences that begin with its title. */
 final class Explanation {
@@ -70,10 +72,22 @@ final class Explanation {
                 };
         return title(operation)
                 + standing
+                + earlierDenial(operation)
+                        .map(denial ->
+                                " Exactly this was denied by " + denial.operator() + " " + clock.at(denial.at()) + ".")
+                        .orElse("")
                 + withoutKey(operation, clock)
                 + inEvent(operation)
                 + doubts(operation)
                 + missingKey(operation);
+    }
+
+    /** The denial of the very revision that awaits approval again, after others have come between. */
+    static Optional<EarlierRevisions.Denial> earlierDenial(Operation operation) {
+        Approval approval = operation.approval();
+        return approval == null || operation.state() != State.AWAITING_APPROVAL
+                ? Optional.empty()
+                : approval.earlier().denialOf(operation.revision());
     }
 
     private static String decider(Operation operation) {

@@ -4,8 +4,10 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.util.RawValue;
+import dev.semel.console.content.Comparison;
 import dev.semel.operation.Operation;
 import dev.semel.operation.parts.Approval;
+import dev.semel.operation.parts.EarlierRevisions;
 import dev.semel.operation.parts.Flag;
 import dev.semel.operation.parts.JournalEntry;
 import dev.semel.operation.parts.OperationId;
@@ -58,6 +60,7 @@ final class OperationDocument {
                 .put("sends", operation.sends().total())
                 .put("repeat_of", repeatOf == null ? null : repeatOf.toString())
                 .put("routine", operation.isRoutine())
+                .put("denied_before", Explanation.earlierDenial(operation).isPresent())
                 .put("created_at", LocalClock.stamp(operation.createdAt()))
                 .put("since", LocalClock.stamp(operation.since()))
                 .put("next_attempt_at", LocalClock.stamp(operation.nextAttemptAt()))
@@ -73,13 +76,22 @@ final class OperationDocument {
     static ObjectNode whole(Operation operation, List<JournalEntry> repeats, Grant grant, LocalClock clock) {
         Approval approval = operation.approval();
         byte[] parameters = operation.revision().parameters();
-        byte[] previous = approval == null ? null : approval.previousParameters();
+        EarlierRevisions earlier = approval == null ? EarlierRevisions.NONE : approval.earlier();
         ObjectNode document = brief(operation, clock);
         document.set("parameters", verbatim(parameters));
-        document.set("previous_parameters", verbatim(previous));
-        ParameterRows.addTo(document, parameters, previous);
+        document.set("previous_parameters", verbatim(earlier.previous()));
+        boolean missing = revisionsSinceAsking(operation) > earlier.parameters().size();
+        new Comparison(parameters, earlier.parameters()).addTo(document, "an earlier revision", missing);
         document.set("journal", Journal.of(operation.journal(), repeats));
         return document.set("choices", AvailableDecisions.of(operation, repeats, grant, clock.now()));
+    }
+
+    private static long revisionsSinceAsking(Operation operation) {
+        return operation.journal().stream()
+                .map(JournalEntry::kind)
+                .dropWhile(kind -> kind != JournalEntry.Kind.APPROVAL_REQUIRED)
+                .filter(kind -> kind == JournalEntry.Kind.REVISED)
+                .count();
     }
 
     private static JsonNode approval(@Nullable Approval approval, long now) {

@@ -74,11 +74,13 @@ final class SignIn {
     private static void setCookie(ApiRequest request, String value, long seconds) {
         HttpServerRequest http = request.http().request();
         String origin = http.getHeader("Origin");
+        boolean overTls = (origin != null && origin.startsWith("https:"))
+                || "https".equalsIgnoreCase(http.getHeader("X-Forwarded-Proto"));
         Cookie cookie = Cookie.cookie(cookieName(http), value)
                 .setMaxAge(seconds)
                 .setHttpOnly(true)
                 .setSameSite(CookieSameSite.STRICT)
-                .setSecure(origin != null && origin.startsWith("https:"));
+                .setSecure(overTls);
         http.response().addCookie(cookie);
     }
 

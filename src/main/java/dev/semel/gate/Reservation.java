@@ -329,7 +329,7 @@ final class Reservation {
         }
         if (!before.id().equals(after.id())) {
             repeat = false;
-            if (!before.isOnlyHistory(arrival.at())) {
+            if (after.repeatOf() != null) {
                 services.telemetry().unkeyedRepeat(proposal.subject().route());
             }
         } else if (before.doubt() == null && after.status() instanceof Status.Unknown unknown) {

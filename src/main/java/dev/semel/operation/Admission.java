@@ -2,6 +2,7 @@ package dev.semel.operation;
 
 import dev.semel.operation.parts.Approval;
 import dev.semel.operation.parts.AttemptHistory;
+import dev.semel.operation.parts.EarlierRevisions;
 import dev.semel.operation.parts.Flag;
 import dev.semel.operation.parts.JournalEntry;
 import dev.semel.operation.parts.OperationId;
@@ -69,7 +70,9 @@ public record Admission(Reason reason, Operation operation, boolean changed, boo
                 ? found.routine()
                 : RoutineCounter.NONE;
         boolean resembles = arrival.resembles() != null && !routine.holdsAt(now);
-        return new OperationBuilder(open(proposal, resembles ? arrival.resembles() : found.id(), now, random), now)
+        // An operator who marked a false block has said that this is no duplicate.
+        OperationId identical = found.has(Flag.FALSE_BLOCK) ? null : found.id();
+        return new OperationBuilder(open(proposal, resembles ? arrival.resembles() : identical, now, random), now)
                 .routine(routine)
                 .done();
     }
@@ -128,7 +131,9 @@ public record Admission(Reason reason, Operation operation, boolean changed, boo
                         approval == null
                                 ? null
                                 : new Approval(
-                                        approval.lasts(), null, found.revision().parameters()))
+                                        approval.lasts(),
+                                        null,
+                                        approval.earlier().plus(found.revision(), approval.decision())))
                 .aliases(Aliases.revised(found, proposal))
                 .sends(found.sends().countedAfresh())
                 .adjust(new Status.Ready(found.nextAttemptAt()))
@@ -170,7 +175,8 @@ public record Admission(Reason reason, Operation operation, boolean changed, boo
     private static Admission askForApproval(Operation operation, Proposal proposal, long now) {
         Approval old = operation.approval();
         Operation waiting = new OperationBuilder(operation, now)
-                .approval(new Approval(proposal.approvalLasts(), null, old == null ? null : old.previousParameters()))
+                .approval(new Approval(
+                        proposal.approvalLasts(), null, old == null ? EarlierRevisions.NONE : old.earlier()))
                 .enter(new Status.AwaitingApproval())
                 .log(
                         JournalEntry.Kind.APPROVAL_REQUIRED,

@@ -39,6 +39,7 @@ final class Browser implements AutoCloseable {
         driver.awaitOutput("started successfully");
         ObjectNode request = Desk.object();
         ObjectNode wanted = request.putObject("capabilities").putObject("alwaysMatch");
+        wanted.put("acceptInsecureCerts", true);
         wanted.putObject("goog:loggingPrefs").put("browser", "SEVERE");
         ArrayNode arguments = wanted.putObject("goog:chromeOptions")
                 .put("binary", Tools.program("browser", "chromium").toString())
@@ -118,6 +119,11 @@ final class Browser implements AutoCloseable {
         return post("/execute/sync", script);
     }
 
+    /** Every cookie that it holds, those that scripts cannot read too. */
+    JsonNode cookies() {
+        return devTools("Storage.getCookies", Desk.object()).get("cookies");
+    }
+
     /** Uncaught errors and refusals by the content security policy, since the last call. */
     List<String> errors() {
         return post("/se/log", Desk.object().put("type", "browser"))
@@ -151,8 +157,8 @@ final class Browser implements AutoCloseable {
                         .asText();
     }
 
-    private void devTools(String command, JsonNode parameters) {
-        post("/goog/cdp/execute", Desk.object().put("cmd", command).set("params", parameters));
+    private JsonNode devTools(String command, JsonNode parameters) {
+        return post("/goog/cdp/execute", Desk.object().put("cmd", command).set("params", parameters));
     }
 
     private JsonNode post(String path, JsonNode body) {

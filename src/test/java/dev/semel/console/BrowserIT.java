@@ -9,69 +9,17 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.semel.harness.MockTarget;
 import dev.semel.harness.Patience;
-import dev.semel.harness.RedisServer;
 import dev.semel.harness.Request;
 import dev.semel.harness.Semel;
+import java.net.URI;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.time.format.DateTimeFormatter;
 import java.util.List;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeAll;
-import org.junit.jupiter.api.BeforeEach;
-import org.junit.jupiter.api.Tag;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
-@Tag("tooling")
-class BrowserIT {
-    private static final String ENTER = "\ue007";
-    private static final String CONFIRM = ".confirm button";
-
-    private static RedisServer redis;
-    private static Desk desk;
-    private static Browser browser;
-
-    @BeforeAll
-    static void start() {
-        redis = RedisServer.start();
-        MockTarget target = MockTarget.http();
-        desk = new Desk(Desk.setup(target, "").redis(redis).start(), target);
-        browser = new Browser();
-    }
-
-    @AfterAll
-    static void stop() {
-        browser.close();
-        desk.close();
-        redis.close();
-    }
-
-    @BeforeEach
-    void useADesktop() {
-        browser.resize(1280, 900);
-        browser.preferDark(false);
-    }
-
-    @AfterEach
-    void noScriptFailed() {
-        assertThat(browser.errors()).isEmpty();
-    }
-
-    private static void open(String operator, JsonNode operation) {
-        browser.open(desk.semel().adminUrl() + "/#token=" + desk.token(operator) + "&op=" + id(operation));
-        browser.awaitText("#detail", id(operation));
-    }
-
-    private static void choose(String choice) {
-        browser.click(".option." + choice);
-    }
-
-    private static void confirmAndSee(String state) {
-        browser.click(CONFIRM);
-        browser.awaitText("#detail .badge", state);
-    }
-
+class BrowserIT extends InBrowser {
     @Test
     void observingIsAnnouncedAndItsDuplicatesAreListed() {
         try (Semel semel = Semel.with().flag("--mode", "observe").start();
@@ -98,7 +46,7 @@ class BrowserIT {
         assertThat(browser.text(".option.approve")).contains("you lack the right");
         browser.click("#sign-out");
         browser.awaitText("#sign-in", "Operator token");
-        browser.open(desk.semel().adminUrl());
+        browser.open(url);
         browser.type("#token", "nobody" + ENTER);
         browser.awaitText("#sign-in-error", "No operator has that token");
         browser.photograph("sign-in");
@@ -114,11 +62,33 @@ class BrowserIT {
                         .asText())
                 .doesNotContain(desk.token("admin"), "semel_session");
 
-        browser.open(desk.semel().adminUrl());
+        browser.open(url);
         browser.awaitText("#operator", "admin");
         browser.awaitText("#count", String.valueOf(waiting.size()));
         desk.held(desk.payment(newIntent(), 4242));
         browser.awaitText("#rows li:last-child", "Payment of 4242 to Ada");
+    }
+
+    @Test
+    void behindTlsTheCookieIsSecureAndNothingLeavesThePrefix() {
+        open("admin", desk.heldPayment());
+
+        assertThat(browser.cookies())
+                .filteredOn(cookie -> cookie.get("name")
+                        .asText()
+                        .endsWith("_" + URI.create(url).getPort()))
+                .singleElement()
+                .extracting(cookie -> Stream.of("secure", "httpOnly", "sameSite", "path")
+                        .map(name -> cookie.get(name).asText())
+                        .toList())
+                .isEqualTo(List.of("true", "true", "Strict", "/semel/api"));
+        assertThat(browser.evaluate("[...document.links].map(link => link.href)"
+                        + ".concat(performance.getEntriesByType('resource').map(file => file.name))"))
+                .isNotEmpty()
+                .allSatisfy(address -> assertThat(address.asText()).startsWith(url));
+        assertThat(browser.evaluate("fetch('api/session').then(withoutCsrfToken => withoutCsrfToken.status)")
+                        .asInt())
+                .isEqualTo(401);
     }
 
     @Test
@@ -264,6 +234,8 @@ class BrowserIT {
         browser.click("#condition input");
         browser.click("#condition button");
         Patience.until("the banner goes", () -> !browser.text("#condition").contains("No write"));
-        assertThat(desk.send(desk.order(1).intent(newIntent())).status()).isEqualTo(201);
+        // The sidecar learns of it within a second.
+        Request order = desk.order(1).intent(newIntent());
+        Patience.until("writes resume", () -> desk.send(order).status() == 201);
     }
 }

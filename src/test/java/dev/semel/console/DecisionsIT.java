@@ -239,7 +239,7 @@ class DecisionsIT {
     }
 
     @Test
-    void aFalseBlockLetsTheNextTwinThroughAsAPossibleDuplicate() {
+    void aFalseBlockLetsTheNextTwinThroughAsNoDuplicate() {
         Request order = desk.order(newIntent());
         JsonNode seen = desk.lost(order);
         assertRefused(desk.decide("admin", seen, "false-block", ""), 409, "not_applicable", "No repeat");
@@ -252,9 +252,9 @@ class DecisionsIT {
 
         Reply twin = desk.send(order);
         assertThat(twin.status()).isEqualTo(201);
-        assertThat(desk.listed("admin", "view=possible_duplicates")).contains(twin.operation());
-        assertThat(desk.semel().operation(twin.operation()).get("repeat_of").asText())
-                .isEqualTo(id(seen));
+        assertThat(desk.listed("admin", "view=possible_duplicates")).doesNotContain(twin.operation());
+        assertThat(desk.semel().operation(twin.operation()).get("explanation").asText())
+                .doesNotContain("duplicate");
         assertThat(desk.semel().metric("semel_false_blocks_total", "route=order"))
                 .isPositive();
         assertRefused(desk.decide("admin", seen, "false-block", ""), 409, "not_applicable", "already");

@@ -12,9 +12,10 @@ import dev.semel.harness.Request;
 import dev.semel.harness.Semel;
 import java.util.List;
 import java.util.UUID;
+import java.util.stream.Stream;
 
-/** A Semel with routes and operators of every kind, in front of a mock target. */
-record Desk(Semel semel, MockTarget target) implements AutoCloseable {
+/** A Semel with routes and operators of every kind, in front of a mock target. Agents use {@code sidecar}. */
+record Desk(Semel semel, Semel sidecar, MockTarget target) implements AutoCloseable {
     /** Markup, a terminal escape, a right-to-left override, a zero-width space, a tag letter and a line break. */
     static final String HOSTILE = "<img src=x id=injected>\u001b[2J\u202egnp.exe\u200b\udb40\udc41\nApproved";
 
@@ -48,6 +49,10 @@ record Desk(Semel semel, MockTarget target) implements AutoCloseable {
               - {name: acme, token: token-of-the-operator-acme, can: [view, approve, resolve], accounts: [acme]}
               - {name: pair, token: token-of-the-operator-pair, can: [view], accounts: [acme, globex]}
             """;
+
+    Desk(Semel semel, MockTarget target) {
+        this(semel, semel, target);
+    }
 
     static Desk open() {
         MockTarget target = MockTarget.http();
@@ -86,7 +91,7 @@ record Desk(Semel semel, MockTarget target) implements AutoCloseable {
     }
 
     Reply send(Request request) {
-        return semel.agent().send(request);
+        return sidecar.agent().send(request);
     }
 
     /** Sends a request that must be held for approval, and gives the operation as an approver sees it. */
@@ -159,7 +164,7 @@ record Desk(Semel semel, MockTarget target) implements AutoCloseable {
 
     @Override
     public void close() {
-        semel.close();
+        Stream.of(semel, sidecar).distinct().forEach(Semel::close);
         target.close();
     }
 }

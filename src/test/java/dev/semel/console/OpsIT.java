@@ -60,7 +60,7 @@ class OpsIT {
         JsonNode seen = desk.held(desk.payment(intent, "{\"amount\":500,\"card\":\"one\"}", "acme"));
         desk.held(desk.payment(intent, "{\"amount\":500,\"card\":\"other\"}", "acme"));
 
-        assertThat(ops("show", id(seen)).succeeded().out()).contains("differs in something that is not shown");
+        assertThat(ops("show", id(seen)).succeeded().out()).contains("in something that is not shown");
     }
 
     @Test

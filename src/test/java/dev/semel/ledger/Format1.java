@@ -6,6 +6,7 @@ import dev.semel.http.Response;
 import dev.semel.operation.Operation;
 import dev.semel.operation.parts.Approval;
 import dev.semel.operation.parts.AttemptHistory;
+import dev.semel.operation.parts.EarlierRevisions;
 import dev.semel.operation.parts.Evidence;
 import dev.semel.operation.parts.Flag;
 import dev.semel.operation.parts.JournalEntry;
@@ -96,7 +97,9 @@ final class Format1 {
                 AT + 77,
                 new AttemptHistory(3, 2, -5, AT - 20, AT + 900, new AttemptHistory.ProviderKey("key-1", AT - 30, true)),
                 new Approval(
-                        Sample.HOUR, new Approval.Decision(true, "d0", "finance", AT - 40), Sample.bytes("{\"a\":1}")),
+                        Sample.HOUR,
+                        new Approval.Decision(true, "d0", "finance", AT - 40),
+                        EarlierRevisions.of(Sample.bytes("{\"a\":1}"))),
                 Set.copyOf(words("DUPLICATES FALSE_BLOCK SUPERSEDED")
                         .map(Flag::valueOf)
                         .toList()),

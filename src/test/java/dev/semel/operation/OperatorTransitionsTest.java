@@ -39,7 +39,7 @@ class OperatorTransitionsTest {
         ask.amount = 5_000;
 
         assertThat(lowered.state()).isEqualTo(State.AWAITING_APPROVAL);
-        assertThat(lowered.approval().previousParameters())
+        assertThat(lowered.approval().earlier().previous())
                 .isEqualTo(waiting.revision().parameters());
         assertThat(OperatorTransitions.approve(lowered, waiting.revision().digest(), BY))
                 .isEmpty();

@@ -3,7 +3,7 @@ package dev.semel.cli.ops;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.semel.cli.options.CommandFailure;
-import dev.semel.console.ParameterRows;
+import dev.semel.console.content.ParameterRows;
 import java.io.IOException;
 import java.net.ConnectException;
 import java.net.InetSocketAddress;

@@ -74,24 +74,28 @@ final class OpsShow extends OpsCommand {
             out.printf("%nThe parameters are not kept.%n");
             return;
         }
+        boolean revised = operation.hasNonNull("changes");
+        out.printf(
+                revised ? "%nParameters (- earlier revisions, + this one, ? cannot be compared)%n" : "%nParameters%n");
+        printFields(operation, out);
+    }
+
+    private static void printFields(JsonNode request, PrintWriter out) {
+        boolean compared = request.hasNonNull("changes");
         List<List<String>> rows = new ArrayList<>();
-        for (JsonNode field : operation.path("fields")) {
+        for (JsonNode field : request.path("fields")) {
             String name = OpsText.of(field, "name");
-            if (field.hasNonNull("was")) {
-                rows.add(List.of("- " + name, OpsText.of(field, "was")));
-            }
+            field.path("earlier").forEach(was -> rows.add(List.of("- " + name, OpsText.visible(was.asText()))));
+            String unchanged = compared && !field.path("comparable").asBoolean() ? "? " : "  ";
             if (field.hasNonNull("value")) {
-                rows.add(List.of((field.hasNonNull("change") ? "+ " : "  ") + name, OpsText.of(field, "value")));
+                rows.add(List.of((field.hasNonNull("change") ? "+ " : unchanged) + name, OpsText.of(field, "value")));
             }
         }
-        boolean revised = operation.hasNonNull("previous_parameters");
-        out.printf(revised ? "%nParameters (- previous revision, + this one)%n" : "%nParameters%n");
         OpsText.table(out, "", rows);
-        if (revised && operation.path("fields").valueStream().noneMatch(field -> field.hasNonNull("change"))) {
-            out.println(
-                    "This revision differs in something that is not shown, such as a redacted value or the credential.");
+        if (compared) {
+            out.println(OpsText.of(request, "changes"));
         }
-        if (!operation.path("fields_complete").asBoolean()) {
+        if (!request.path("fields_complete").asBoolean()) {
             out.println(
                     "This request is too large to show in full. Before you decide, see all that is kept with --json.");
         }

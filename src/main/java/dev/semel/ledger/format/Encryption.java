@@ -32,6 +32,7 @@ public final class Encryption {
     private static final Map<RecordField, RecordField> ENCRYPTED = new EnumMap<>(Map.of(
             RecordField.NOTES, RecordField.ENCRYPTED_NOTES,
             RecordField.PARAMETERS, RecordField.ENCRYPTED_PARAMETERS,
+            RecordField.OLDER_PARAMETERS, RecordField.ENCRYPTED_OLDER_PARAMETERS,
             RecordField.PREVIOUS_PARAMETERS, RecordField.ENCRYPTED_PREVIOUS_PARAMETERS,
             RecordField.ANSWER, RecordField.ENCRYPTED_ANSWER));
 

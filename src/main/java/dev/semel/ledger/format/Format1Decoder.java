@@ -2,6 +2,7 @@ package dev.semel.ledger.format;
 
 import dev.semel.http.Response;
 import dev.semel.operation.Operation;
+import dev.semel.operation.parts.EarlierRevisions;
 import dev.semel.operation.parts.Flag;
 import dev.semel.operation.parts.OperationId;
 import dev.semel.operation.parts.OwedAnswers;
@@ -48,7 +49,7 @@ final class Format1Decoder {
                 in.number(),
                 in.number(),
                 Layouts.readSends(in),
-                in.flag() ? Layouts.readApproval(in, content.previousParameters()) : null,
+                in.flag() ? Layouts.readApproval(in, EarlierRevisions.of(content.previousParameters())) : null,
                 flags(in),
                 in.flag() ? Layouts.readWebhook(in) : null,
                 OwedAnswers.NOTHING,

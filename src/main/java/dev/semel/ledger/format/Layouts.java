@@ -6,6 +6,7 @@ import dev.semel.http.Response;
 import dev.semel.operation.Aliases.Alias;
 import dev.semel.operation.parts.Approval;
 import dev.semel.operation.parts.AttemptHistory;
+import dev.semel.operation.parts.EarlierRevisions;
 import dev.semel.operation.parts.Evidence;
 import dev.semel.operation.parts.Flag;
 import dev.semel.operation.parts.JournalEntry;
@@ -193,11 +194,29 @@ final class Layouts {
         }
     }
 
-    static Approval readApproval(FieldReader in, byte @Nullable [] previousParameters) {
+    static Approval readApproval(FieldReader in, EarlierRevisions earlier) {
         return new Approval(
                 in.number(),
                 in.flag() ? new Approval.Decision(in.flag(), in.text(), in.text(), in.number()) : null,
-                previousParameters);
+                earlier);
+    }
+
+    static void writeDenials(FieldWriter out, List<EarlierRevisions.Denial> denials) {
+        out.list(
+                denials,
+                denial -> out.text(denial.revision()).text(denial.operator()).number(denial.at()));
+    }
+
+    static List<EarlierRevisions.Denial> readDenials(FieldReader in) {
+        return in.list(() -> new EarlierRevisions.Denial(in.text(), in.text(), in.number()));
+    }
+
+    static void writeBlobs(FieldWriter out, List<byte[]> blobs) {
+        out.list(blobs, blob -> out.number(blob.length).raw(blob));
+    }
+
+    static List<byte[]> readBlobs(FieldReader in) {
+        return in.list(() -> in.raw(in.count()));
     }
 
     static void writeFlags(FieldWriter out, Set<Flag> flags) {

@@ -3,12 +3,14 @@ package dev.semel.ledger.format;
 import dev.semel.http.Response;
 import dev.semel.ledger.LedgerUnavailable;
 import dev.semel.operation.Operation;
+import dev.semel.operation.parts.EarlierRevisions;
 import dev.semel.operation.parts.EncryptedFields;
 import dev.semel.operation.parts.OperationId;
 import dev.semel.operation.parts.OwedAnswers;
 import dev.semel.operation.parts.RequestHashes;
 import dev.semel.operation.parts.Revision;
 import dev.semel.operation.parts.RoutineCounter;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -70,9 +72,7 @@ public final class RecordDecoder {
                 times.since(),
                 times.version(),
                 fields.required(RecordField.SENDS, Layouts::readSends),
-                fields.optional(
-                        RecordField.APPROVAL,
-                        in -> Layouts.readApproval(in, fields.bytes(RecordField.PREVIOUS_PARAMETERS))),
+                fields.optional(RecordField.APPROVAL, in -> Layouts.readApproval(in, earlier(fields))),
                 fields.orElse(RecordField.FLAGS, Layouts::readFlags, Set.of()),
                 fields.optional(RecordField.WEBHOOK, Layouts::readWebhook),
                 fields.orElse(RecordField.OWED, Layouts::readOwed, OwedAnswers.NOTHING),
@@ -83,6 +83,16 @@ public final class RecordDecoder {
                 stored.etag(),
                 stored.requests(),
                 unreadable);
+    }
+
+    private static EarlierRevisions earlier(TaggedFields fields) {
+        List<byte[]> parameters =
+                new ArrayList<>(fields.orElse(RecordField.OLDER_PARAMETERS, Layouts::readBlobs, List.of()));
+        byte[] previous = fields.bytes(RecordField.PREVIOUS_PARAMETERS);
+        if (previous != null) {
+            parameters.add(previous);
+        }
+        return new EarlierRevisions(parameters, fields.orElse(RecordField.DENIALS, Layouts::readDenials, List.of()));
     }
 
     private static Revision revision(TaggedFields fields) {

@@ -66,7 +66,11 @@ public final class RecordEncoder {
     private static void parameters(TaggedFields fields, Operation operation, Encryption encryption) {
         Approval approval = operation.approval();
         fields.putBytes(RecordField.PARAMETERS, operation.revision().parameters());
-        fields.putBytes(RecordField.PREVIOUS_PARAMETERS, approval == null ? null : approval.previousParameters());
+        if (approval != null) {
+            fields.putBytes(RecordField.PREVIOUS_PARAMETERS, approval.earlier().previous());
+            fields.putUnless(RecordField.OLDER_PARAMETERS, approval.earlier().older(), List.of(), Layouts::writeBlobs);
+            encryption.seal(fields, RecordField.OLDER_PARAMETERS, operation);
+        }
         encryption.seal(fields, RecordField.PARAMETERS, operation);
         encryption.seal(fields, RecordField.PREVIOUS_PARAMETERS, operation);
     }
@@ -110,6 +114,10 @@ public final class RecordEncoder {
         record.put(RecordField.SENDS, out -> Layouts.writeSends(out, operation.sends()));
         record.put(RecordField.JOURNAL, out -> Layouts.writeJournal(out, operation.journal()));
         record.putOptional(RecordField.APPROVAL, operation.approval(), Layouts::writeApproval);
+        if (operation.approval() != null) {
+            record.putUnless(
+                    RecordField.DENIALS, operation.approval().earlier().denials(), List.of(), Layouts::writeDenials);
+        }
         record.putUnless(RecordField.FLAGS, operation.marks(), Set.of(), Layouts::writeFlags);
         record.putOptional(RecordField.WEBHOOK, operation.notice(), Layouts::writeWebhook);
     }

@@ -29,13 +29,17 @@ enum RecordField {
     PARAMETERS(20),
     PREVIOUS_PARAMETERS(21),
     ANSWER(22),
-    /** With a ledger key, these stand in for the four fields that {@link Encryption} names. */
+    /** With a ledger key, these stand in for the fields that {@link Encryption} names. */
     ENCRYPTED_NOTES(23),
     ENCRYPTED_PARAMETERS(24),
     ENCRYPTED_PREVIOUS_PARAMETERS(25),
     ENCRYPTED_ANSWER(26),
     HEADER_SLOT(27),
     TRACE(70),
+    DENIALS(65),
+    /** Those of the revisions before the previous one. */
+    OLDER_PARAMETERS(66),
+    ENCRYPTED_OLDER_PARAMETERS(67),
     EVENT(40);
 
     private final int tag;

@@ -7,9 +7,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param lasts how long consent holds, in milliseconds
  * @param decision the decision on the current revision, if there is one
- * @param previousParameters those of the revision before, to show the approver what changed
  */
-public record Approval(long lasts, @Nullable Decision decision, byte @Nullable [] previousParameters) {
+public record Approval(long lasts, @Nullable Decision decision, EarlierRevisions earlier) {
     /** One operator's yes or no to one revision's digest. */
     public record Decision(boolean granted, String revision, String operator, long at) {}
 
@@ -23,6 +22,6 @@ public record Approval(long lasts, @Nullable Decision decision, byte @Nullable [
     }
 
     public Approval with(@Nullable Decision changed) {
-        return new Approval(lasts, changed, previousParameters);
+        return new Approval(lasts, changed, earlier);
     }
 }

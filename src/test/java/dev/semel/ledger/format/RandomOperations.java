@@ -7,6 +7,7 @@ import dev.semel.operation.Aliases.Alias;
 import dev.semel.operation.Operation;
 import dev.semel.operation.parts.Approval;
 import dev.semel.operation.parts.AttemptHistory;
+import dev.semel.operation.parts.EarlierRevisions;
 import dev.semel.operation.parts.Evidence;
 import dev.semel.operation.parts.Flag;
 import dev.semel.operation.parts.JournalEntry;
@@ -89,7 +90,9 @@ final class RandomOperations {
                 maybe(() -> new Approval(
                         number(),
                         maybe(() -> new Approval.Decision(flag(), text(), text(), number())),
-                        maybe(this::bytes))),
+                        new EarlierRevisions(
+                                several(this::bytes),
+                                several(() -> new EarlierRevisions.Denial(text(), text(), number()))))),
                 Set.copyOf(several(() -> any(List.of(Flag.values())))),
                 maybe(() -> new PendingWebhook(number(), number(), count())),
                 new OwedAnswers(count(), count(), number(), number(), count()),

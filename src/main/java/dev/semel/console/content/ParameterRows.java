@@ -1,14 +1,11 @@
-package dev.semel.console;
+package dev.semel.console.content;
 
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonStreamContext;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.StreamReadConstraints;
-import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
-import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.semel.http.Text;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayDeque;
@@ -16,10 +13,9 @@ import java.util.Deque;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.regex.Pattern;
-import org.jspecify.annotations.Nullable;
 
 /**
- * A request's parameters as named lines of text, with what changed since the revision before. They are text because a
+ * A request's parameters as named lines of text. They are text because a
  * browser would round a long number, and an approver must see every digit.
  *
  * @param complete whether nothing was left out or shortened
@@ -42,33 +38,7 @@ public record ParameterRows(Map<String, String> values, boolean complete) {
                     .build())
             .build();
 
-    static void addTo(ObjectNode document, byte @Nullable [] parameters, byte @Nullable [] previous) {
-        ParameterRows now = parameters == null ? new ParameterRows(Map.of(), true) : of(parameters);
-        ParameterRows before = parameters == null || previous == null ? now : of(previous);
-        ArrayNode fields = document.putArray("fields");
-        now.values.forEach((name, value) -> {
-            String was = before.values.get(name);
-            String change = value.equals(was) ? null : was != null ? "changed" : "added";
-            add(fields, name, value, change == null ? null : was, change);
-        });
-        before.values.forEach((name, was) -> {
-            if (now.complete && !now.values.containsKey(name)) {
-                add(fields, name, null, was, "removed");
-            }
-        });
-        document.put("fields_complete", now.complete && before.complete);
-    }
-
-    private static void add(
-            ArrayNode fields, String name, @Nullable String value, @Nullable String was, @Nullable String change) {
-        fields.addObject()
-                .put("name", Text.shortened(name, MAX_VALUE))
-                .put("value", value == null ? null : Text.shortened(value, MAX_VALUE))
-                .put("was", was == null ? null : Text.shortened(was, MAX_VALUE))
-                .put("change", change);
-    }
-
-    private static ParameterRows of(byte[] json) {
+    static ParameterRows of(byte[] json) {
         Map<String, String> values = new LinkedHashMap<>();
         boolean complete = true;
         long characters = 0;
