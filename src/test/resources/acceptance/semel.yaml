@@ -5,6 +5,7 @@ routes:
   - name: payment
     match: POST localhost:${PAYMENTS_PORT}/payments
     approval: {value: .body.total, above: 1000}
+  - {name: brief-payment, match: "POST localhost:${PAYMENTS_PORT}/brief-payments", approval: required, keep-answer: 1s}
   - match: localhost/passed/**
     action: pass
   - match: localhost/forbidden/**

@@ -13,6 +13,12 @@ const VIEWS = {
     empty: "Nothing needs a person. Anything that does will appear here.",
     query: { state: "awaiting_approval,unknown", order: "oldest" },
   },
+  approved: {
+    title: "Approved, not sent",
+    about: "Oldest first. An approval that runs out goes back before a person.",
+    empty: "No approved write is waiting to be sent.",
+    query: { view: "approved", order: "oldest" },
+  },
   recent: {
     title: "Recent operations",
     about: "Every protected write, newest first.",

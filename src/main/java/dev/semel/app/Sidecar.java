@@ -12,6 +12,7 @@ import dev.semel.policy.ObservedRoutes;
 import dev.semel.policy.Policy;
 import dev.semel.proxy.ProxyContext;
 import dev.semel.proxy.ProxyServer;
+import dev.semel.reconcile.ApprovalExpiry;
 import dev.semel.reconcile.Reconciler;
 import dev.semel.reconcile.Sweeper;
 import dev.semel.runtime.Offloader;
@@ -38,6 +39,7 @@ final class Sidecar {
     private final Gate gate;
     private final Observer observer;
     private final Sweeper sweeper;
+    private final ApprovalExpiry approvals;
     private final @Nullable ProxyServer proxy;
 
     /** Call it on the event loop. Without an authority the process is no proxy. */
@@ -64,6 +66,7 @@ final class Sidecar {
         gate = new Gate(services, plan.options().drill(), limits);
         observer = new Observer(observations, services, limits);
         sweeper = new Sweeper(ledger, services.reconciler(), services.timers(), telemetry);
+        approvals = new ApprovalExpiry(ledger, services.timers(), telemetry, gate::isDraining);
         proxy = authority == null
                 ? null
                 : new ProxyServer(new ProxyContext(
@@ -74,6 +77,7 @@ final class Sidecar {
     Future<Integer> start(InetSocketAddress address) {
         if (observing() != ObservedRoutes.Scope.ALL) {
             sweeper.start();
+            approvals.start();
         }
         return proxy == null ? Future.succeededFuture(0) : proxy.listen(address);
     }
@@ -84,7 +88,7 @@ final class Sidecar {
 
     /** In place of {@link #start}: shows the writes of a Semel that died as unknown. The API reports any failure. */
     Future<?> catchUp() {
-        return sweeper.lapseLeases().otherwiseEmpty();
+        return Future.join(sweeper.lapseLeases(), approvals.round()).otherwiseEmpty();
     }
 
     LivePolicy live() {

@@ -5,7 +5,6 @@ import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.semel.operation.NoKeyRule;
 import dev.semel.operation.Operation;
-import dev.semel.operation.OperatorTransitions;
 import dev.semel.operation.parts.Approval;
 import dev.semel.operation.parts.JournalEntry;
 import dev.semel.operation.parts.RecordSettings;
@@ -22,7 +21,7 @@ final class AvailableDecisions {
         ArrayNode offers = JsonNodeFactory.instance.arrayNode();
         for (Choice choice : Choice.values()) {
             boolean pointless = choice == Choice.FALSE_BLOCK && repeats.stream().noneMatch(Journal::suppressed);
-            Optional<Operation> after = choice.apply(operation, "", new OperatorTransitions.By(grant.name(), "", now));
+            Optional<Operation> after = choice.apply(operation, "", grant.by(operation, "", now));
             if (pointless || after.isEmpty()) {
                 continue;
             }
@@ -55,8 +54,11 @@ final class AvailableDecisions {
     private static String consequence(Choice choice, Operation operation, Operation after, long now) {
         return switch (choice) {
             case APPROVE ->
-                "Exactly these parameters go to " + Explanation.target(operation)
-                        + ", once, with the agent's waiting or next request." + lifeOfApproval(operation)
+                (after.state() == State.AWAITING_APPROVAL
+                                ? "Yours is the first of two approvals. Nothing is sent until another operator approves too."
+                                : "Exactly these parameters go to " + Explanation.target(operation)
+                                        + ", once, with the agent's waiting or next request.")
+                        + lifeOfApproval(operation)
                         + Explanation.earlierDenial(operation)
                                 .map(denial -> " This overturns the denial by " + denial.operator() + ".")
                                 .orElse("");

@@ -2,6 +2,7 @@ package dev.semel.console;
 
 import dev.semel.operation.Operation;
 import dev.semel.operation.OperatorTransitions;
+import dev.semel.operation.parts.Approval;
 import dev.semel.operation.parts.Flag;
 import dev.semel.operation.parts.State;
 import dev.semel.policy.Operator.Right;
@@ -73,14 +74,26 @@ enum Choice {
                 : OperatorTransitions.correct(completed, completed.version(), resultId, by);
     }
 
+    private static String whyNotApproved(Operation current) {
+        Approval approval = current.approval();
+        if (approval == null || (current.state() != State.AWAITING_APPROVAL && current.state() != State.DENIED)) {
+            return "Only one that awaits approval or was denied can be approved.";
+        }
+        String tooOld = "Without a key, a denial can be overturned only for keep-answer.";
+        if (approval.approvers() == 1) {
+            return tooOld;
+        }
+        Approval.First first = approval.first();
+        return "It needs two named operators, each with a token of their own, so admin does not count."
+                + (first == null ? "" : " " + first.operator() + " has approved already.")
+                + (current.state() == State.DENIED && !current.keyed() ? " " + tooOld : "");
+    }
+
     /** Why {@link #apply} gave nothing. */
     String whyNot(Operation current) {
         String state = "The operation is " + current.state().code() + ". ";
         return switch (this) {
-            case APPROVE ->
-                current.state() == State.DENIED
-                        ? "It has no key and was denied too long ago. The agent's next request asks anew."
-                        : state + "Only one that awaits approval or was denied can be approved.";
+            case APPROVE -> state + whyNotApproved(current);
             case DENY -> state + "Only one that awaits approval can be denied; cancel withdraws an approval.";
             case RECONCILE ->
                 current.state() == State.UNKNOWN

@@ -28,7 +28,7 @@ record Decisions(Vertx vertx, Ledger ledger, Function<Operation, Future<Operatio
         DecisionBody body = DecisionBody.of(decision, request.body().getBytes());
         Grant grant = request.grant();
         body.choice().rightsLacking(grant).forEach(grant::require);
-        OperatorTransitions.By by = new OperatorTransitions.By(grant.name(), body.note(), ledger.now());
+        OperatorTransitions.By by = grant.by(read, body.note(), ledger.now());
         refuseStaleView(read, body, by);
         // A write that loses a race is applied again only if the winner, say a webhook's claim, left the version alone.
         return ledger.update(

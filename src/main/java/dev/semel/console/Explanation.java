@@ -2,6 +2,7 @@ package dev.semel.console;
 
 import dev.semel.http.Destination;
 import dev.semel.http.Text;
+import dev.semel.operation.ApprovalTransitions;
 import dev.semel.operation.EventRule;
 import dev.semel.operation.NoKeyRule;
 import dev.semel.operation.Operation;
@@ -48,7 +49,7 @@ final class Explanation {
         String standing =
                 switch (operation.state()) {
                     case AWAITING_APPROVAL ->
-                        " needs approval before it goes to " + target + ". "
+                        " needs approval before it goes to " + target + ". " + approvalSoFar(operation, clock)
                                 + (operation.sends().total() == 0
                                         ? "Nothing has been sent."
                                         : "No earlier attempt took effect.");
@@ -90,10 +91,25 @@ final class Explanation {
                 : approval.earlier().denialOf(operation.revision());
     }
 
+    private static String approvalSoFar(Operation waiting, LocalClock clock) {
+        Approval approval = waiting.approval();
+        Approval.First first = approval == null ? null : approval.first();
+        if (approval != null && first != null) {
+            return first.operator() + " has approved. A second operator must approve before that runs out "
+                    + clock.at(approval.runsOutAt()) + ". ";
+        }
+        return (ApprovalTransitions.isBackAfterExpiry(waiting) ? "An earlier approval ran out. " : "")
+                + (approval != null && approval.approvers() > 1 ? "Two named operators must approve. " : "")
+                + (waiting.endsWith(JournalEntry.Kind.UNDECIDED)
+                        ? "Unless somebody decides, it is forgotten " + clock.at(waiting.expiresAt()) + ". "
+                        : "");
+    }
+
     private static String decider(Operation operation) {
         Approval approval = operation.approval();
         Approval.Decision decision = approval == null ? null : approval.decision();
-        return decision == null ? "" : " by " + decision.operator();
+        Approval.First first = approval == null ? null : approval.first();
+        return decision == null ? "" : " by " + (first == null ? "" : first.operator() + " and ") + decision.operator();
     }
 
     private static String ready(Operation operation, LocalClock clock) {
@@ -102,7 +118,7 @@ final class Explanation {
             String approved = " was approved" + decider(operation);
             if (!approval.covers(operation.revision(), clock.now())) {
                 return approved + ", but the approval ran out " + clock.at(approval.expiresAt())
-                        + ". The agent's next request will ask for a new one.";
+                        + ". It needs a new one.";
             }
             String expiry = approval.expiresAt() == RecordSettings.FOREVER
                     ? ""

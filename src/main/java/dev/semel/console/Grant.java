@@ -3,10 +3,14 @@ package dev.semel.console;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.semel.operation.Operation;
+import dev.semel.operation.OperatorTransitions;
 import dev.semel.operation.parts.Subject;
 import dev.semel.policy.Operator;
 import dev.semel.policy.Operator.Right;
+import dev.semel.webhook.WebhookSigner;
+import java.nio.charset.StandardCharsets;
 import java.util.EnumSet;
+import java.util.HexFormat;
 import java.util.TreeSet;
 
 /** What one operator may see and do. */
@@ -38,6 +42,16 @@ record Grant(Operator operator) {
         return operator.routes().isEmpty()
                 && operator.accounts().isEmpty()
                 && operator.can().containsAll(EnumSet.allOf(Right.class));
+    }
+
+    /** Eight digits, which differ for each operation, are enough to know a token again and too few to give it away. */
+    OperatorTransitions.By by(Operation operation, String note, long now) {
+        byte[] hash = WebhookSigner.hmac(operation.id().toString().getBytes(StandardCharsets.UTF_8), operator.token());
+        return new OperatorTransitions.By(
+                name(),
+                note,
+                now,
+                name().equals(Operator.BUILT_IN) ? null : HexFormat.of().formatHex(hash, 0, 4));
     }
 
     ObjectNode describe() {

@@ -56,6 +56,8 @@ final class Journal {
             case DUPLICATE -> "Signs of more than one effect" + detail;
             case REVISED -> "The agent changed the parameters";
             case APPROVAL_REQUIRED -> "Held for approval" + detail;
+            case FIRST_APPROVAL -> "Approved by " + who + ", as the first of two";
+            case UNDECIDED -> "Nobody has decided, and its record is near its end";
             case APPROVED -> "Approved by " + who;
             case DENIED -> "Denied by " + who;
             case CANCELLED -> who == null ? "Cancelled" + detail : "Cancelled by " + who;

@@ -24,7 +24,9 @@ public record ObservationList(Observations observations, Supplier<ObservedRoutes
         request.grant().require(Operator.Right.VIEW);
         MultiMap parameters = OperationList.parameters(request);
         Query query = ListFilter.of(parameters).query();
-        if (!NAMES.containsAll(parameters.names()) || query.view() == Query.View.SUPPRESSED) {
+        if (!NAMES.containsAll(parameters.names())
+                || query.view() == Query.View.SUPPRESSED
+                || query.view() == Query.View.APPROVED) {
             throw ApiError.badRequest(
                     "Observations take only " + String.join(", ", NAMES) + ", and the view possible_duplicates.");
         }

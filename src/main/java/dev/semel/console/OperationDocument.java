@@ -99,16 +99,19 @@ final class OperationDocument {
             return JsonNodeFactory.instance.nullNode();
         }
         Approval.Decision decision = approval.decision();
+        Approval.First first = approval.first();
         String status = decision == null
                 ? "pending"
                 : !decision.granted() ? "denied" : now < approval.expiresAt() ? "approved" : "expired";
         return JsonNodeFactory.instance
                 .objectNode()
                 .put("status", status)
+                .put("approvers", approval.approvers())
+                .put("first_operator", first == null ? null : first.operator())
                 .put("revision", decision == null ? null : decision.revision())
                 .put("operator", decision == null ? null : decision.operator())
                 .put("decided_at", LocalClock.stamp(decision == null ? 0 : decision.at()))
-                .put("expires_at", LocalClock.stamp(approval.expiresAt()));
+                .put("expires_at", LocalClock.stamp(approval.runsOutAt()));
     }
 
     /** Parsing the stored JSON could only cost time and digits. */

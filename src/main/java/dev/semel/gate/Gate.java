@@ -106,7 +106,7 @@ public final class Gate {
         return handover;
     }
 
-    boolean isDraining() {
+    public boolean isDraining() {
         return draining;
     }
 

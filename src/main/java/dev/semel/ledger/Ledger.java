@@ -155,8 +155,10 @@ public interface Ledger {
         LEASES,
         /** Unknown with a next check, by its time. */
         CHECKS,
-        /** Awaiting approval with a pending webhook, by its due time. */
-        APPROVAL_NOTICES,
+        /** Approved and not sent, or undecided, by when that runs out. */
+        APPROVALS,
+        /** With a pending webhook and not in doubt, by its due time. */
+        NOTICES,
         /** Unknown with a pending webhook, by its due time. */
         UNKNOWN_NOTICES
     }

@@ -55,6 +55,8 @@ public record Query(
         /** Those that recently had a repeat held back. */
         SUPPRESSED,
         /** Those that were sent although they looked like an earlier one, or are marked as duplicates. */
-        POSSIBLE_DUPLICATES
+        POSSIBLE_DUPLICATES,
+        /** Those that are approved and not yet sent. */
+        APPROVED
     }
 }

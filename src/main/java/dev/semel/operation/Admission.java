@@ -2,7 +2,6 @@ package dev.semel.operation;
 
 import dev.semel.operation.parts.Approval;
 import dev.semel.operation.parts.AttemptHistory;
-import dev.semel.operation.parts.EarlierRevisions;
 import dev.semel.operation.parts.Flag;
 import dev.semel.operation.parts.JournalEntry;
 import dev.semel.operation.parts.OperationId;
@@ -117,7 +116,10 @@ public record Admission(Reason reason, Operation operation, boolean changed, boo
             return sendOrHold(revise(found, proposal, now), proposal, now, random);
         }
         return switch (found.state()) {
-            case AWAITING_APPROVAL -> new Admission(Reason.APPROVAL_REQUIRED, found, false);
+            case AWAITING_APPROVAL ->
+                needsMoreApprovers(found, proposal)
+                        ? askForApproval(found, proposal, now)
+                        : new Admission(Reason.APPROVAL_REQUIRED, found, false);
             case DENIED -> new Admission(Reason.APPROVAL_DENIED, found, false);
             default -> sendOrHold(found, proposal, now, random);
         };
@@ -132,6 +134,8 @@ public record Admission(Reason reason, Operation operation, boolean changed, boo
                                 ? null
                                 : new Approval(
                                         approval.lasts(),
+                                        approval.approvers(),
+                                        null,
                                         null,
                                         approval.earlier().plus(found.revision(), approval.decision())))
                 .aliases(Aliases.revised(found, proposal))
@@ -144,7 +148,9 @@ public record Admission(Reason reason, Operation operation, boolean changed, boo
 
     private static Admission sendOrHold(Operation operation, Proposal proposal, long now, RandomGenerator random) {
         Approval approval = operation.approval();
-        if (approval == null ? proposal.needsApproval() : !approval.covers(operation.revision(), now)) {
+        boolean lacksConsent =
+                approval == null ? proposal.needsApproval() : !approval.covers(operation.revision(), now);
+        if (lacksConsent || needsMoreApprovers(operation, proposal)) {
             return askForApproval(operation, proposal, now);
         }
         if (operation.sends().ofRevision() >= proposal.sendLimit()) {
@@ -172,16 +178,13 @@ public record Admission(Reason reason, Operation operation, boolean changed, boo
         return new Admission(Reason.FORWARDED, reserved, true);
     }
 
+    private static boolean needsMoreApprovers(Operation operation, Proposal proposal) {
+        Approval approval = operation.approval();
+        return approval != null && approval.approvers() < proposal.approvers();
+    }
+
     private static Admission askForApproval(Operation operation, Proposal proposal, long now) {
-        Approval old = operation.approval();
-        Operation waiting = new OperationBuilder(operation, now)
-                .approval(new Approval(
-                        proposal.approvalLasts(), null, old == null ? EarlierRevisions.NONE : old.earlier()))
-                .enter(new Status.AwaitingApproval())
-                .log(
-                        JournalEntry.Kind.APPROVAL_REQUIRED,
-                        old != null && old.expiresAt() != 0 ? "the approval expired" : "")
-                .done();
+        Operation waiting = ApprovalTransitions.ask(operation, proposal.approvalLasts(), proposal.approvers(), now);
         return new Admission(Reason.APPROVAL_REQUIRED, waiting, true);
     }
 

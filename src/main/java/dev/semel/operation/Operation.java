@@ -18,6 +18,7 @@ import dev.semel.operation.parts.Status;
 import dev.semel.operation.parts.Subject;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -121,8 +122,17 @@ public record Operation(
 
     /** Whether a person ever decided on it. Its journal and parameters are then kept for {@code keep-key}. */
     public boolean wasDecided() {
+        return hasEntry(JournalEntry::isDecision);
+    }
+
+    boolean wasUnknown() {
+        return hasEntry(entry -> entry.kind() == JournalEntry.Kind.UNKNOWN);
+    }
+
+    /** Every write asks this, so it makes no iterator. */
+    private boolean hasEntry(Predicate<JournalEntry> test) {
         for (int i = 0; i < journal.size(); i++) {
-            if (journal.get(i).isDecision()) {
+            if (test.test(journal.get(i))) {
                 return true;
             }
         }

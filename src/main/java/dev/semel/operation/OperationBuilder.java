@@ -5,12 +5,14 @@ import dev.semel.operation.parts.Approval;
 import dev.semel.operation.parts.AttemptHistory;
 import dev.semel.operation.parts.Flag;
 import dev.semel.operation.parts.JournalEntry;
+import dev.semel.operation.parts.Notice;
 import dev.semel.operation.parts.OperationId;
 import dev.semel.operation.parts.OwedAnswers;
 import dev.semel.operation.parts.PendingWebhook;
 import dev.semel.operation.parts.RecordSettings;
 import dev.semel.operation.parts.Revision;
 import dev.semel.operation.parts.RoutineCounter;
+import dev.semel.operation.parts.State;
 import dev.semel.operation.parts.Status;
 import dev.semel.operation.parts.Subject;
 import java.util.ArrayList;
@@ -41,6 +43,7 @@ final class OperationBuilder {
     private RoutineCounter routine;
     private List<String> asked;
     private List<Alias> aliases;
+    private @Nullable String decider;
 
     OperationBuilder(Operation from, long now) {
         this.from = from;
@@ -96,18 +99,47 @@ final class OperationBuilder {
     }
 
     OperationBuilder enter(Status next) {
-        boolean resendUnderWay = next instanceof Status.InFlight flight && flight.resending() != null;
-        if (next instanceof Status.Unknown unknown) {
-            since = unknown.since();
-            notice = unknown.checks() == 0 ? new PendingWebhook(now, now, 0) : notice;
-        } else {
-            since = now;
-            if (!resendUnderWay) {
-                notice = next instanceof Status.AwaitingApproval ? new PendingWebhook(now, now, 0) : null;
-            }
-        }
+        return enter(next, null);
+    }
+
+    /** {@code cause} is announced ahead of what the new state itself has to say. */
+    OperationBuilder enter(Status next, Notice.@Nullable Type cause) {
+        since = next instanceof Status.Unknown unknown ? unknown.since() : now;
         status = next;
-        return newVersion();
+        newVersion();
+        if (cause != null) {
+            announce(cause);
+        }
+        if (settles(next.state())) {
+            announce(Notice.Type.SETTLED);
+        }
+        if (next instanceof Status.AwaitingApproval) {
+            announce(Notice.Type.AWAITING_APPROVAL);
+        } else if (next instanceof Status.Unknown unknown && unknown.checks() == 0) {
+            announce(Notice.Type.UNKNOWN);
+        }
+        return this;
+    }
+
+    /** Whether this ends a doubt, corrects a result, or ends an operation whose caller may not be there to hear it. */
+    private boolean settles(State next) {
+        if (next == State.IN_FLIGHT || next == State.UNKNOWN) {
+            return false;
+        }
+        if (from.state() == State.COMPLETED) {
+            return decider != null;
+        }
+        boolean ends = next == State.COMPLETED || next == State.FAILED || next == State.CANCELLED;
+        return from.doubt() != null || (ends && (approval != null || decider != null || from.wasUnknown()));
+    }
+
+    /** Owes a webhook about the operation as it stands now. */
+    OperationBuilder announce(Notice.Type type) {
+        Approval.First first = approval == null ? null : approval.first();
+        String operator = type != Notice.Type.AWAITING_APPROVAL ? decider : first == null ? null : first.operator();
+        Notice news = new Notice(type, now, version, status.state(), revision.digest(), operator);
+        notice = notice == null ? PendingWebhook.of(news) : notice.plus(news);
+        return this;
     }
 
     /** Enters a state without an effect, unless a newer intent was waiting for just that to cancel this one. */
@@ -204,6 +236,7 @@ final class OperationBuilder {
             journal.remove(leastNeededEvent());
         }
         journal.add(new JournalEntry(now, kind, operator, detail));
+        decider = operator == null ? decider : operator;
         return this;
     }
 

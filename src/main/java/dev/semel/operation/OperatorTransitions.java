@@ -4,6 +4,7 @@ import dev.semel.operation.parts.Approval;
 import dev.semel.operation.parts.Evidence;
 import dev.semel.operation.parts.Flag;
 import dev.semel.operation.parts.JournalEntry;
+import dev.semel.operation.parts.Notice;
 import dev.semel.operation.parts.OperationId;
 import dev.semel.operation.parts.Revision;
 import dev.semel.operation.parts.State;
@@ -16,8 +17,20 @@ import org.jspecify.annotations.Nullable;
 public final class OperatorTransitions {
     private OperatorTransitions() {}
 
-    /** Who decided, why and when. */
-    public record By(String operator, String note, long now) {}
+    /**
+     * Who decided, why and when.
+     *
+     * @param token stands for the operator's token; null if that is shared, and so names no one person
+     */
+    public record By(
+            String operator,
+            String note,
+            long now,
+            @Nullable String token) {
+        public By(String operator, String note, long now) {
+            this(operator, note, now, null);
+        }
+    }
 
     /** Consents to one revision. A denied one may still be approved. */
     public static Optional<Operation> approve(Operation current, String revision, By by) {
@@ -35,10 +48,37 @@ public final class OperatorTransitions {
         if (approval == null || !current.revision().digest().equals(revision)) {
             return Optional.empty();
         }
-        return Optional.of(journal(current, granted ? JournalEntry.Kind.APPROVED : JournalEntry.Kind.DENIED, by)
+        if (granted && approval.approvers() > 1) {
+            return approveAsOneOfTwo(current, approval, by);
+        }
+        return Optional.of(decided(current, approval, granted, by));
+    }
+
+    private static Optional<Operation> approveAsOneOfTwo(Operation current, Approval approval, By by) {
+        String token = by.token();
+        Approval.First first = approval.first();
+        if (token == null) {
+            return Optional.empty();
+        }
+        if (first == null || by.now() >= approval.runsOutAt()) {
+            return Optional.of(journal(current, JournalEntry.Kind.FIRST_APPROVAL, by)
+                    .approval(approval.begunBy(new Approval.First(by.operator(), token, by.now())))
+                    .enter(new Status.AwaitingApproval())
+                    .done());
+        }
+        return first.operator().equals(by.operator()) || first.token().equals(token)
+                ? Optional.empty()
+                : Optional.of(decided(current, approval, true, by));
+    }
+
+    private static Operation decided(Operation current, Approval approval, boolean granted, By by) {
+        String revision = current.revision().digest();
+        return journal(current, granted ? JournalEntry.Kind.APPROVED : JournalEntry.Kind.DENIED, by)
                 .approval(approval.with(new Approval.Decision(granted, revision, by.operator(), by.now())))
-                .enter(granted ? new Status.Ready(0) : new Status.Denied())
-                .done());
+                .enter(
+                        granted ? new Status.Ready(0) : new Status.Denied(),
+                        granted ? Notice.Type.APPROVED : Notice.Type.DENIED)
+                .done();
     }
 
     public static Optional<Operation> cancel(Operation current, By by) {

@@ -18,6 +18,7 @@ import org.jspecify.annotations.Nullable;
  * @param sendLimit the most sends of one revision; {@link Integer#MAX_VALUE} without a limit
  * @param needsApproval whether these parameters need a person's consent
  * @param approvalLasts how long consent holds; set even if these parameters need none
+ * @param approvers how many different people must consent
  * @param providerKeyLasts the route's {@code valid-for}; 0 if it has no provider key
  * @param providerKeyLocks whether the target never runs two requests with one key at once
  * @param providerKeyLength how many hex digits a key that Semel makes has, up to 32; 0 for a UUID
@@ -35,6 +36,7 @@ public record Proposal(
         int sendLimit,
         boolean needsApproval,
         long approvalLasts,
+        int approvers,
         long providerKeyLasts,
         boolean providerKeyLocks,
         int providerKeyLength,
@@ -70,6 +72,7 @@ public record Proposal(
                 sendLimit,
                 needsApproval,
                 approvalLasts,
+                approvers,
                 providerKeyLasts,
                 providerKeyLocks,
                 providerKeyLength,

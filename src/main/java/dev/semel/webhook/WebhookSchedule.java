@@ -1,15 +1,16 @@
 package dev.semel.webhook;
 
 import dev.semel.operation.Operation;
+import dev.semel.operation.parts.Notice;
 import dev.semel.operation.parts.PendingWebhook;
-import dev.semel.operation.parts.State;
 import java.time.Duration;
 import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** When each try of a webhook is due. All times are in milliseconds, by the ledger's clock. */
+/** Which webhooks are sent, and when each try is due. All times are in milliseconds, by the ledger's clock. */
 final class WebhookSchedule {
-    static final long TIMEOUT = 15_000;
+    static final long TIMEOUT = PendingWebhook.CLAIM / 2;
 
     /** Most unknowns that can be reconciled are settled by now, and need nobody. */
     static final long GRACE = 15_000;
@@ -20,17 +21,48 @@ final class WebhookSchedule {
 
     private WebhookSchedule() {}
 
-    /** The notice put off to the end of its grace, if it is still within it. */
-    static Optional<PendingWebhook> deferred(Operation operation, PendingWebhook notice, long now) {
-        long graceEnd = notice.raisedAt() + GRACE;
-        return operation.state() == State.UNKNOWN && operation.terms().reconcilable() && now < graceEnd
-                ? Optional.of(new PendingWebhook(notice.raisedAt(), graceEnd, notice.tries()))
-                : Optional.empty();
+    /** Whether the first notice asks for a decision that is still to be made. */
+    static boolean stillAsks(Operation operation, PendingWebhook owed) {
+        Notice first = owed.first();
+        return first.type().asks()
+                && first.state() == operation.state()
+                && owed.notices().stream()
+                        .skip(1)
+                        .noneMatch(later -> later.type().asks());
     }
 
-    /** Keeps other processes off it during one try. If this one dies, the notice falls due again. */
-    static PendingWebhook claimed(PendingWebhook notice, long now) {
-        return new PendingWebhook(notice.raisedAt(), now + 2 * TIMEOUT, notice.tries() + 1);
+    /** What is owed once the notices that this receiver should not get are taken off the front. */
+    static @Nullable PendingWebhook wanted(Set<Notice.Type> events, Operation operation, long now) {
+        PendingWebhook owed = operation.notice();
+        while (owed != null && !isWanted(events, operation, owed, now)) {
+            owed = owed.rest(now);
+        }
+        return owed;
+    }
+
+    private static boolean isWanted(Set<Notice.Type> events, Operation operation, PendingWebhook owed, long now) {
+        Notice first = owed.first();
+        if (!events.contains(first.type()) || stillAsks(operation, owed)) {
+            return events.contains(first.type());
+        }
+        // Old news is what a ledger holds when webhooks are first turned on.
+        if (now - first.at() >= GIVE_UP_AFTER) {
+            return false;
+        }
+        return switch (first.type()) {
+            // A receiver that is not told how it ended would take it for open.
+            case AWAITING_APPROVAL -> events.containsAll(Set.of(Notice.Type.APPROVED, Notice.Type.DENIED));
+            case UNKNOWN ->
+                events.contains(Notice.Type.SETTLED)
+                        && owed.notices().stream().skip(1).noneMatch(later -> later.at() < graceEnd(operation, first));
+            case EXPIRING -> first.version() == operation.version();
+            default -> true;
+        };
+    }
+
+    /** Before this time the notice is not sent. */
+    static long graceEnd(Operation operation, Notice notice) {
+        return notice.type() == Notice.Type.UNKNOWN && operation.terms().reconcilable() ? notice.at() + GRACE : 0;
     }
 
     /** The pause that a {@code Retry-After} in seconds asks for, or 0. */
@@ -45,11 +77,11 @@ final class WebhookSchedule {
      * @param jitter from 0 to 1
      */
     static Optional<PendingWebhook> afterFailure(PendingWebhook claimed, long asked, double jitter, long now) {
-        if (now - claimed.raisedAt() >= GIVE_UP_AFTER) {
+        if (now - claimed.first().at() >= GIVE_UP_AFTER) {
             return Optional.empty();
         }
         long backOff = Math.min(LONGEST_PAUSE, FIRST_PAUSE << (2 * Math.min(claimed.tries() - 1, 10)));
         long pause = Math.max(Math.min(asked, LONGEST_PAUSE), (long) (backOff * (1 - jitter / 4)));
-        return Optional.of(new PendingWebhook(claimed.raisedAt(), now + pause, claimed.tries()));
+        return Optional.of(claimed.putOffTo(now + pause));
     }
 }

@@ -35,7 +35,7 @@ public record WebhookSender(
 
     /** Call it on the event loop. */
     public void start() {
-        watch(Ledger.Queue.APPROVAL_NOTICES, PERIOD_MILLIS);
+        watch(Ledger.Queue.NOTICES, PERIOD_MILLIS);
         watch(Ledger.Queue.UNKNOWN_NOTICES, PERIOD_MILLIS);
     }
 
@@ -55,19 +55,23 @@ public record WebhookSender(
         return ledger.due(queue, ledger.now(), null, MOST_AT_ONCE)
                 .compose(page -> Future.join(
                                 page.items().stream().map(this::take).toList())
-                        .map(page.items().size() == MOST_AT_ONCE));
+                        .map(!page.items().isEmpty()));
     }
 
     private Future<?> take(Operation read) {
-        PendingWebhook notice = read.notice();
-        if (notice == null || stopping.getAsBoolean()) {
+        if (stopping.getAsBoolean()) {
             return Future.succeededFuture();
         }
-        Optional<PendingWebhook> deferred = WebhookSchedule.deferred(read, notice, ledger.now());
-        if (deferred.isPresent()) {
-            return ledger.swap(read, read.withNotice(deferred.get()));
+        long now = ledger.now();
+        PendingWebhook owed = WebhookSchedule.wanted(target.events(), read, now);
+        if (owed == null) {
+            return ledger.swap(read, read.withNotice(null));
         }
-        PendingWebhook claimed = WebhookSchedule.claimed(notice, ledger.now());
+        long graceEnd = WebhookSchedule.graceEnd(read, owed.first());
+        if (now < graceEnd) {
+            return ledger.swap(read, read.withNotice(owed.putOffTo(graceEnd)));
+        }
+        PendingWebhook claimed = owed.claimed(now);
         return ledger.swap(read, read.withNotice(claimed)).compose(written -> {
             Operation stored = written.ifStored();
             return stored != null ? send(stored, claimed) : Future.succeededFuture();
@@ -80,14 +84,18 @@ public record WebhookSender(
         return sender.send(request, WebhookSchedule.TIMEOUT, AttemptListener.BACKGROUND)
                 .compose(result -> {
                     result.discardRemaining();
-                    PendingWebhook next = nextTry(result, claimed);
-                    // A newer revision may have raised a notice of its own meanwhile, which is still owed.
-                    return ledger.update(
-                            operation,
-                            current -> claimed.equals(current.notice())
-                                    ? Optional.of(current.withNotice(next))
-                                    : Optional.empty());
+                    PendingWebhook again = nextTry(result, claimed);
+                    return ledger.update(operation, current -> afterTry(current, claimed, again));
                 });
+    }
+
+    /** More notices may have come meanwhile, and after a stall another process may have taken over. */
+    private Optional<Operation> afterTry(Operation current, PendingWebhook claimed, @Nullable PendingWebhook again) {
+        PendingWebhook owed = current.notice();
+        if (owed == null || !owed.first().equals(claimed.first()) || owed.tries() != claimed.tries()) {
+            return Optional.empty();
+        }
+        return Optional.of(current.withNotice(again == null ? owed.rest(ledger.now()) : owed.putOffTo(again.dueAt())));
     }
 
     private @Nullable PendingWebhook nextTry(SendResult result, PendingWebhook claimed) {

@@ -1,2 +1,2 @@
-/** Tells people of operations that need them. */
+/** Tells people of operations that need them, and of what became of those. */
 package dev.semel.webhook;

@@ -1,11 +1,15 @@
 package dev.semel.acceptance;
 
+import static dev.semel.harness.Patience.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.semel.harness.MockTarget;
 import dev.semel.harness.Reply;
 import dev.semel.harness.Request;
+import java.util.List;
 import java.util.UUID;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -46,6 +50,30 @@ class ApprovalIT extends OnEachLedger {
 
         assertError(send(payment(5000)), 428, "approval_required");
         assertThat(bank.requests()).isEmpty();
+    }
+
+    @Test
+    void whatWasApprovedOutlastsTheAnswerWithOrWithoutAKey() {
+        Request keyless = Request.post(bank.url("/brief-payments"), "{\"memo\":\"" + intent + "\"}");
+        Request keyed = keyless.intent(intent + "/keyed").json("{\"memo\":\"" + intent + "\",\"total\":1}");
+        List<Reply> sent = Stream.of(keyless, keyed)
+                .map(request -> {
+                    Reply held = send(request);
+                    decide(held, "approve", revision(held));
+                    return send(request);
+                })
+                .toList();
+        Reply successor = eventually().until(() -> send(keyless), reply -> reply.status() == 428);
+        assertThat(successor.operation()).isNotEqualTo(sent.get(0).operation());
+
+        assertError(eventually().until(() -> send(keyed), reply -> !reply.replayed()), 409, "already_completed");
+
+        for (Reply each : sent) {
+            JsonNode kept = semel().operation(each.operation());
+            assertThat(kept.at("/parameters/body/memo").asText()).isEqualTo(intent);
+            assertThat(kept.get("journal").findValuesAsText("operator")).contains("admin");
+        }
+        assertThat(bank.effects()).hasSize(2);
     }
 
     @Test

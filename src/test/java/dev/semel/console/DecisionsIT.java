@@ -75,9 +75,7 @@ class DecisionsIT {
                 Request.post(desk.target().url("/refunds"), "{\"amount\":5}").intent(newIntent());
         JsonNode seen = desk.held(refund);
         desk.decide("admin", seen, "approve", revisionOf(seen));
-        Patience.until(
-                "expiry",
-                () -> desk.current(seen).at("/approval/status").asText().equals("expired"));
+        Patience.until("expiry", () -> desk.state(seen).equals("awaiting_approval"));
 
         assertThat(desk.current(seen).get("explanation").asText()).contains("ran out");
         assertThat(desk.held(refund).at("/approval/status").asText()).isEqualTo("pending");

@@ -31,6 +31,7 @@ record Desk(Semel semel, Semel sidecar, MockTarget target) implements AutoClosea
               - name: refund
                 match: POST TARGET/refunds
                 approval: {value: .body.amount, above: 0, expires: 1s}
+              - {name: wire, match: POST TARGET/wires, approval: {approvers: 2}}
               - name: order
                 match: POST TARGET/orders
                 summary: '"Order \\(.body.number)"'

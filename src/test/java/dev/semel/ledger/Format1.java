@@ -10,6 +10,7 @@ import dev.semel.operation.parts.EarlierRevisions;
 import dev.semel.operation.parts.Evidence;
 import dev.semel.operation.parts.Flag;
 import dev.semel.operation.parts.JournalEntry;
+import dev.semel.operation.parts.Notice;
 import dev.semel.operation.parts.OperationId;
 import dev.semel.operation.parts.OwedAnswers;
 import dev.semel.operation.parts.PendingWebhook;
@@ -17,6 +18,7 @@ import dev.semel.operation.parts.RecordSettings;
 import dev.semel.operation.parts.RequestHashes;
 import dev.semel.operation.parts.Revision;
 import dev.semel.operation.parts.RoutineCounter;
+import dev.semel.operation.parts.State;
 import dev.semel.operation.parts.Status;
 import dev.semel.operation.parts.Subject;
 import dev.semel.operation.parts.UnknownCause;
@@ -71,6 +73,8 @@ final class Format1 {
     }
 
     private static Operation full(OperationId id, Status status, long since) {
+        State asked = status.state() == State.AWAITING_APPROVAL ? State.AWAITING_APPROVAL : State.UNKNOWN;
+        Notice notice = new Notice(Notice.Type.valueOf(asked.name()), AT - 50, AT - 50, asked, "d1", null);
         return new Operation(
                 id,
                 new Subject(
@@ -98,12 +102,14 @@ final class Format1 {
                 new AttemptHistory(3, 2, -5, AT - 20, AT + 900, new AttemptHistory.ProviderKey("key-1", AT - 30, true)),
                 new Approval(
                         Sample.HOUR,
+                        1,
+                        null,
                         new Approval.Decision(true, "d0", "finance", AT - 40),
                         EarlierRevisions.of(Sample.bytes("{\"a\":1}"))),
                 Set.copyOf(words("DUPLICATES FALSE_BLOCK SUPERSEDED")
                         .map(Flag::valueOf)
                         .toList()),
-                new PendingWebhook(AT - 50, AT + 60, 4),
+                new PendingWebhook(List.of(notice), AT + 60, 4),
                 OwedAnswers.NOTHING,
                 RoutineCounter.NONE,
                 List.of(),

@@ -59,7 +59,7 @@ class Format1Test {
         }
         assertThat(due(ledger, Ledger.Queue.LEASES)).isEqualTo(ids(5, 6));
         assertThat(due(ledger, Ledger.Queue.CHECKS)).isEqualTo(ids(7, 8, 9, 10));
-        assertThat(due(ledger, Ledger.Queue.APPROVAL_NOTICES)).isEqualTo(ids(0));
+        assertThat(due(ledger, Ledger.Queue.NOTICES)).isEqualTo(ids(0));
         assertThat(due(ledger, Ledger.Queue.UNKNOWN_NOTICES)).isEqualTo(ids(8, 10));
         assertThat(ledger.repeats(expected.get(12).id()))
                 .extracting(JournalEntry::detail)

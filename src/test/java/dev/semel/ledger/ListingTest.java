@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
 import dev.semel.harness.Patience;
+import dev.semel.operation.ApprovalTransitions;
 import dev.semel.operation.NoKeyRule;
 import dev.semel.operation.Operation;
 import dev.semel.operation.OperatorTransitions;
@@ -73,9 +74,16 @@ class ListingTest {
         checkQueue(
                 Ledger.Queue.UNKNOWN_NOTICES, State.UNKNOWN, it -> it.notice().dueAt());
         checkQueue(
-                Ledger.Queue.APPROVAL_NOTICES,
-                State.AWAITING_APPROVAL,
+                Ledger.Queue.NOTICES,
+                it -> it.notice() != null && it.doubt() == null,
                 it -> it.notice().dueAt());
+        checkQueue(
+                Ledger.Queue.APPROVALS,
+                it -> it.state() == State.AWAITING_APPROVAL || it.isApprovedUnsent(),
+                ApprovalTransitions::dueAt);
+        assertThat(ledger.listAll(all(Query.View.APPROVED, 7)))
+                .isNotEmpty()
+                .isEqualTo(ids(Operation::isApprovedUnsent, by(Operation::since).reversed()));
         assertThat(ledger.call(Ledger::census))
                 .isEqualTo(Stream.of(State.AWAITING_APPROVAL, State.READY, State.IN_FLIGHT, State.UNKNOWN)
                         .collect(Collectors.toMap(state -> state, this::tally)));
@@ -211,7 +219,11 @@ class ListingTest {
     }
 
     private void checkQueue(Ledger.Queue queue, State state, ToLongFunction<Operation> dueAt) {
-        List<OperationId> waiting = ids(it -> it.state() == state, by(dueAt));
+        checkQueue(queue, it -> it.state() == state, dueAt);
+    }
+
+    private void checkQueue(Ledger.Queue queue, Predicate<Operation> queued, ToLongFunction<Operation> dueAt) {
+        List<OperationId> waiting = ids(queued, by(dueAt));
         long upTo = dueAt.applyAsLong(model.get(waiting.get(waiting.size() / 2)));
         List<OperationId> due = new ArrayList<>();
         Ledger.Page page = new Ledger.Page(List.of(), null);
@@ -222,7 +234,7 @@ class ListingTest {
         } while (page.next() != null);
         assertThat(due)
                 .as("%s", queue)
-                .isEqualTo(ids(it -> it.state() == state && dueAt.applyAsLong(it) <= upTo, by(dueAt)));
+                .isEqualTo(ids(it -> queued.test(it) && dueAt.applyAsLong(it) <= upTo, by(dueAt)));
     }
 
     private Ledger.Tally tally(State state) {

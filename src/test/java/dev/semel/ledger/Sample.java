@@ -98,6 +98,7 @@ public final class Sample {
                 Integer.MAX_VALUE,
                 needsApproval,
                 HOUR,
+                1,
                 0,
                 true,
                 0,

@@ -34,6 +34,7 @@ public final class Lives {
     static final class Ask {
         boolean keyed = true;
         int amount = 500;
+        int approvers = 1;
         String memo = "";
         String credential = "alice";
         String account;
@@ -77,6 +78,7 @@ public final class Lives {
                     sendLimit,
                     amount > 1_000,
                     HOUR,
+                    approvers,
                     HOUR,
                     locks,
                     0,

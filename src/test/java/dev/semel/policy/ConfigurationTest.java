@@ -33,6 +33,7 @@ class ConfigurationTest {
             name: other                                 ¦ already set on line 2
             action: allow                               ¦ protect, pass, deny
             approval:                                   ¦ must be required
+            approval: {approvers: 3}                    ¦ from 1 to 2
             approval: {value: .body.total}              ¦ Give both
             approval: {value: .body.n, above: '1,000'}  ¦ plain number
             key:                                        ¦ has no value
@@ -97,6 +98,11 @@ class ConfigurationTest {
             operators: [{name: a, token:HUSH, can: view}]          ¦ has no setting
             operators: [{name: a, token: HUSH, can: view}, {name: b, token: HUSH, can: view}] ¦ their own
             notify: {url: 'ftp://a/HUSH', secret: HUSH}            ¦ https://
+            notify: {url: 'https://a/HUSH'}                        ¦ set format to slack or teams
+            notify: {url: 'https://a/HUSH', format: slack}         ¦ for the link
+            notify: {url: 'https://a/HUSH |', format: teams, console: 'https://c'} ¦ https://
+            notify: {url: 'https://a', format: teams, console: 'https://c/#token=HUSH'} ¦ no ? or #
+            notify: {url: 'https://a', secret: HUSH, events: [sent]} ¦ expiring, settled
             notify: {url: 'https://a', secret: whsec_HUSH!}        ¦ base64
             notify: {url: 'https://a', secret: "HUSH}              ¦ not valid YAML
             """)

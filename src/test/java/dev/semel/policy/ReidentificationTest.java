@@ -176,6 +176,7 @@ class ReidentificationTest {
                 1,
                 false,
                 1,
+                1,
                 0,
                 true,
                 0,

@@ -93,6 +93,7 @@ class ReloadTest {
     @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
             {unmatched: deny}                | {unmatched: protect}                                 | changes unmatched
             {unmatched: deny}                | {unmatched: deny, routes: [{match: a.test}]}         | unmatched: deny
+            {routes: [{name: a, match: a.test, approval: {approvers: 2}}]} | {routes: [{name: a, match: a.test, approval: {approvers: 1}}]} | changes the approval of "a"
             {defaults: {approval: required}} | {defaults: {approval: required}, unmatched: pass}    | changes unmatched
             {defaults: {approval: required}} | {defaults: {approval: required}, routes: [{match: a.test, approval: none}]} | get round
             {defaults: {stamp: '.body.a = "${TOKEN}"'}} | {defaults: {stamp: '.body.a = "${TOKEN}"'}, routes: [{match: GET a.test}]} | variable TOKEN

@@ -73,6 +73,7 @@ record FakeWrite(World world, Exchange exchange, Proposal proposal) implements W
                 route.sendLimit(),
                 route.needsApproval(request.amount()),
                 route.approvalLasts(),
+                route.approvers(),
                 route.keyValidFor(),
                 route.keyLocks(),
                 0,

@@ -89,6 +89,12 @@ record Mistake(String name, Plot plot, Invariant breaks, String file, String rig
                     "return Reason.PARAMETERS_CHANGED;",
                     ""),
             keyed(
+                    "one person gives both approvals",
+                    VALID_APPROVAL,
+                    "operation/OperatorTransitions",
+                    " || first.token().equals(token)",
+                    ""),
+            keyed(
                     "an approval never expires",
                     VALID_APPROVAL,
                     "operation/parts/Approval",

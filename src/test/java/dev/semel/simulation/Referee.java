@@ -4,6 +4,7 @@ import dev.semel.gate.CallerResult;
 import dev.semel.http.Headers;
 import dev.semel.operation.Operation;
 import dev.semel.operation.Reason;
+import dev.semel.operation.parts.JournalEntry;
 import dev.semel.operation.parts.State;
 import dev.semel.operation.parts.Status;
 import dev.semel.operation.parts.UnknownCause;
@@ -21,6 +22,7 @@ final class Referee {
     private final World world;
     private final Map<Invariant, String> violations = new EnumMap<>(Invariant.class);
     private final Map<String, Consent> consents = new HashMap<>();
+    private final Map<String, Set<String>> approvers = new HashMap<>();
     private final Set<String> everNeededConsent = new HashSet<>();
 
     /** References that were sent, or reserved for a resend, after which the first owner no longer speaks for them. */
@@ -59,7 +61,12 @@ final class Referee {
         }
     }
 
-    void approved(Operation shown) {
+    void approved(Operation shown, String person) {
+        Set<String> people = approvers.computeIfAbsent(shown.id().reference(), reference -> new HashSet<>());
+        people.add(person);
+        if (people.size() < world.route.approvers()) {
+            return;
+        }
         // An attempt that is reserved just in time may leave as late as its deadline.
         long until = world.clock.now() + world.route.approvalLasts() + world.route.timeout() + Route.CLOCK_ERROR;
         consents.put(
@@ -119,6 +126,11 @@ final class Referee {
     void stored(Operation before, Operation after) {
         if (before == null && isOvertaken(world.history.workOf(after))) {
             overtaken.add(after.id().reference());
+        }
+        if (after.state() == State.DENIED
+                || after.endsWith(JournalEntry.Kind.APPROVAL_REQUIRED)
+                || after.endsWith(JournalEntry.Kind.RESOLVED_NOT_APPLIED)) {
+            approvers.remove(after.id().reference());
         }
         if (after.state() == State.AWAITING_APPROVAL) {
             everNeededConsent.add(after.id().reference());
@@ -190,6 +202,15 @@ final class Referee {
         }
     }
 
+    private static boolean isToldOf(Operation operation) {
+        return operation.notice() != null
+                && operation.notice().notices().stream()
+                                .reduce((earlier, later) -> later)
+                                .orElseThrow()
+                                .state()
+                        == operation.state();
+    }
+
     /** Judges the ledger once faults have stopped and the sidecars have had their time. */
     void atRest() {
         for (Operation operation : world.records.all()) {
@@ -198,7 +219,7 @@ final class Referee {
             if (!state.mayHaveEffect() && world.target.stamped(reference) != null) {
                 broken(Invariant.TRUE_SUCCESS, reference + " is " + state + ", but took effect");
             }
-            if ((state == State.UNKNOWN || state == State.AWAITING_APPROVAL) && operation.notice() == null) {
+            if ((state == State.UNKNOWN || state == State.AWAITING_APPROVAL) && !isToldOf(operation)) {
                 broken(Invariant.SETTLED_OR_LISTED, reference + " is " + state + ", and no operator is told");
             }
             if (state == State.UNKNOWN && !perhapsSent.contains(reference) && !world.hasAnyDied()) {

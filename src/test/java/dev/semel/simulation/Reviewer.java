@@ -1,6 +1,7 @@
 package dev.semel.simulation;
 
 import dev.semel.ledger.LedgerClock;
+import dev.semel.operation.ApprovalTransitions;
 import dev.semel.operation.Operation;
 import dev.semel.operation.OperatorTransitions;
 import dev.semel.operation.parts.State;
@@ -19,7 +20,10 @@ final class Reviewer {
     private static final long LONGEST_BREAK = 4_000;
     private static final long LONGEST_THOUGHT = 15_000;
 
+    private static final List<String> NAMES = List.of("ada", "ada again", "bob");
+
     private final World world;
+    private int approvals;
 
     Reviewer(World world) {
         this.world = world;
@@ -63,12 +67,12 @@ final class Reviewer {
         FakeTarget.Order order = world.target.stamped(reference);
         State state = shown.state();
         boolean exhausted = !state.mayHaveEffect() && shown.sends().ofRevision() >= world.route.sendLimit();
-        if (state == State.AWAITING_APPROVAL || state == State.DENIED) {
-            decide(
-                    shown,
-                    (current, by) -> OperatorTransitions.approve(
-                            current, shown.revision().digest(), by),
-                    () -> world.referee.approved(shown));
+        if (ApprovalTransitions.dueAt(shown) <= world.console.reckoning.now()) {
+            decide(shown, (current, by) -> ApprovalTransitions.expire(current, by.now()), () -> {});
+        } else if (state == State.AWAITING_APPROVAL || state == State.DENIED) {
+            for (int i = 0; i < 2 * world.route.approvers() - 1; i++) {
+                approve(shown, NAMES.get(approvals++ % NAMES.size()));
+            }
         } else if (state == State.UNKNOWN && shown.id().keyed() && world.weather.strikes(Fault.OPERATOR_ERRS)) {
             decide(
                     shown,
@@ -87,6 +91,16 @@ final class Reviewer {
                     (current, by) -> OperatorTransitions.resolveNotApplied(current, shown.version(), by),
                     () -> world.referee.released(shown));
         }
+    }
+
+    /** The first letter of a name is the person, whose token is the same under each name. */
+    private void approve(Operation shown, String name) {
+        String person = name.substring(0, 1);
+        decide(
+                shown,
+                (current, by) -> OperatorTransitions.approve(
+                        current, shown.revision().digest(), new OperatorTransitions.By(name, "", by.now(), person)),
+                () -> world.referee.approved(shown, person));
     }
 
     private void correct(Operation shown, FakeTarget.Order order) {

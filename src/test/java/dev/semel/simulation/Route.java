@@ -98,6 +98,11 @@ record Route(
         return keyValidFor + landing + CLOCK_ERROR;
     }
 
+    /** It follows from other draws, so that a seed's other choices do not depend on it. */
+    int approvers() {
+        return approves && clientKey == ClientKey.NONE ? 2 : 1;
+    }
+
     boolean needsApproval(int amount) {
         return approves && amount > APPROVAL_ABOVE;
     }

@@ -21,7 +21,8 @@ class SimulationTest {
         assertThat(Simulate.firstFailure(1, 10_000, null, null, story)).isEmpty();
 
         List<Enum<?>> expected = new ArrayList<>(EnumSet.allOf(Fault.class));
-        expected.addAll(EnumSet.complementOf(EnumSet.of(Kind.REPEAT, Kind.DUPLICATE, Kind.FALSE_BLOCK)));
+        expected.addAll(
+                EnumSet.complementOf(EnumSet.of(Kind.REPEAT, Kind.DUPLICATE, Kind.FALSE_BLOCK, Kind.UNDECIDED)));
         expected.addAll(EnumSet.allOf(Sight.class));
         expected.addAll(List.of(
                 Reason.POSSIBLE_RETRY,

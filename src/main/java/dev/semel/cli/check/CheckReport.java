@@ -64,7 +64,11 @@ final class CheckReport {
         Subject subject = proposal.subject();
         Revision revision = proposal.revision();
         say("Route", subject.route());
-        say("Decision", proposal.needsApproval() ? "protected, and held for approval" : "protected");
+        say(
+                "Decision",
+                proposal.needsApproval()
+                        ? "protected, and held for approval" + (proposal.approvers() > 1 ? " by two operators" : "")
+                        : "protected");
         say("Identity", identity());
         sayIfThere("Event", subject.eventName());
         sayIfThere("Account", subject.account());

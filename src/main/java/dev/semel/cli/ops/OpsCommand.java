@@ -8,6 +8,7 @@ import dev.semel.cli.options.CommandFailure;
 import dev.semel.cli.options.ServiceOptions;
 import dev.semel.cli.options.StandardError;
 import dev.semel.cli.options.Urls;
+import dev.semel.http.Text;
 import dev.semel.operation.parts.OperationId;
 import dev.semel.telemetry.Log;
 import dev.semel.telemetry.LogLevel;
@@ -123,7 +124,7 @@ abstract class OpsCommand implements Callable<Integer> {
     }
 
     static String pathOf(String operationId) {
-        String refusal = OpsText.visible(operationId)
+        String refusal = Text.visible(operationId)
                 + " is not an operation id; `semel ops list --search TEXT` finds one by intent or result id.";
         String id = operationId.strip().toLowerCase(Locale.ROOT);
         return "operations/" + OperationId.parse(id).orElseThrow(() -> new CommandFailure(refusal));

@@ -38,7 +38,10 @@ final class OpsList extends OpsCommand {
     @Option(names = "--search", paramLabel = "TEXT", description = "A whole event, intent, operation id or result id.")
     private @Nullable String search;
 
-    @Option(names = "--view", paramLabel = "VIEW", description = "all, suppressed or possible-duplicates.")
+    @Option(
+            names = "--view",
+            paramLabel = "VIEW",
+            description = "all, approved (and not yet sent), suppressed or possible-duplicates.")
     private @Nullable String view;
 
     @Option(names = "--order", paramLabel = "ORDER", description = "newest or oldest first.")

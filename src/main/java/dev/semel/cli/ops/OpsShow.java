@@ -1,6 +1,7 @@
 package dev.semel.cli.ops;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.semel.http.Text;
 import io.quarkus.runtime.annotations.RegisterForReflection;
 import java.io.PrintWriter;
 import java.util.ArrayList;
@@ -85,7 +86,7 @@ final class OpsShow extends OpsCommand {
         List<List<String>> rows = new ArrayList<>();
         for (JsonNode field : request.path("fields")) {
             String name = OpsText.of(field, "name");
-            field.path("earlier").forEach(was -> rows.add(List.of("- " + name, OpsText.visible(was.asText()))));
+            field.path("earlier").forEach(was -> rows.add(List.of("- " + name, Text.visible(was.asText()))));
             String unchanged = compared && !field.path("comparable").asBoolean() ? "? " : "  ";
             if (field.hasNonNull("value")) {
                 rows.add(List.of((field.hasNonNull("change") ? "+ " : unchanged) + name, OpsText.of(field, "value")));

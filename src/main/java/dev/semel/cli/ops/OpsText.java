@@ -1,6 +1,7 @@
 package dev.semel.cli.ops;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.semel.http.Text;
 import java.io.PrintWriter;
 import java.time.Instant;
 import java.time.ZoneId;
@@ -10,32 +11,20 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
 /** Writes the API's text to a terminal, where no character of it may move the cursor, hide itself or reorder a line. */
 final class OpsText {
     private static final DateTimeFormatter TIME = DateTimeFormatter.ofPattern("uuuu-MM-dd HH:mm:ss", Locale.ROOT);
 
-    /** Controls, formats and separators, and the letters and marks that Unicode says to draw as nothing. */
-    private static final Pattern DECEPTIVE = Pattern.compile(
-            "[\\p{Cc}\\p{Cf}\\p{Cs}\\p{Co}\\p{Zl}\\p{Zp}\\x{34F}\\x{115F}\\x{1160}\\x{17B4}\\x{17B5}"
-                    + "\\x{180B}-\\x{180F}\\x{2065}\\x{2800}\\x{3164}\\x{FE00}-\\x{FE0F}\\x{FFA0}\\x{FFF0}-\\x{FFF8}\\x{E0000}-\\x{E0FFF}]");
-
     /** One long cell does not push the rest of every other row out of sight. */
     private static final int WIDEST_COLUMN = 52;
 
     private OpsText() {}
 
-    static String visible(String text) {
-        return DECEPTIVE
-                .matcher(text)
-                .replaceAll(found -> String.format("<U+%04X>", found.group().codePointAt(0)));
-    }
-
     /** A member as safe text; empty if it is null. */
     static String of(JsonNode object, String name) {
-        return object.hasNonNull(name) ? visible(object.get(name).asText()) : "";
+        return object.hasNonNull(name) ? Text.visible(object.get(name).asText()) : "";
     }
 
     static String time(JsonNode object, String name) {

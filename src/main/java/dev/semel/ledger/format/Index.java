@@ -1,11 +1,13 @@
 package dev.semel.ledger.format;
 
 import dev.semel.ledger.Ledger;
+import dev.semel.operation.ApprovalTransitions;
 import dev.semel.operation.IndexTag;
 import dev.semel.operation.Operation;
 import dev.semel.operation.parts.Flag;
 import dev.semel.operation.parts.OperationId;
 import dev.semel.operation.parts.PendingWebhook;
+import dev.semel.operation.parts.RecordSettings;
 import dev.semel.operation.parts.State;
 import dev.semel.operation.parts.Status;
 import dev.semel.operation.parts.Subject;
@@ -24,6 +26,7 @@ public final class Index {
     public static final long ALL = topic('a');
     public static final long POSSIBLE_DUPLICATES = topic('d');
     public static final long SUPPRESSED = topic('s');
+    public static final long APPROVED_UNSENT = topic('p');
     /** Operations that wait for something, by their expiry, so that the live ones can be counted. */
     static final long WAITING = topic('w');
 
@@ -31,6 +34,7 @@ public final class Index {
     public static final List<State> WAITING_STATES =
             List.of(State.AWAITING_APPROVAL, State.READY, State.UNKNOWN, State.IN_FLIGHT);
 
+    private static final Set<Ledger.Queue> QUEUES_BUT_LEASES = EnumSet.complementOf(EnumSet.of(Ledger.Queue.LEASES));
     private static final int HASH_BITS = 40;
     private static final int ROUTE_BITS = 24;
 
@@ -41,7 +45,8 @@ public final class Index {
                 switch (queue) {
                     case LEASES -> 'L';
                     case CHECKS -> 'C';
-                    case APPROVAL_NOTICES -> 'A';
+                    case APPROVALS -> 'P';
+                    case NOTICES -> 'A';
                     case UNKNOWN_NOTICES -> 'U';
                 });
     }
@@ -90,6 +95,12 @@ public final class Index {
         if ((operation.repeatOf() != null && !operation.isRoutine()) || operation.has(Flag.DUPLICATES)) {
             entries.add(IndexEntry.of(POSSIBLE_DUPLICATES, list, since, name));
         }
+        for (Ledger.Queue queue : QUEUES_BUT_LEASES) {
+            OptionalLong time = dueAt(operation, queue);
+            if (time.isPresent()) {
+                entries.add(IndexEntry.of(queue(queue), 0, time.getAsLong(), name));
+            }
+        }
         if (operation.state() == State.IN_FLIGHT) {
             long end = operation.sends().leaseEnd();
             long topic = intent != null ? intent(intent) : event != null ? event(event) : 0;
@@ -113,9 +124,9 @@ public final class Index {
         }
         if (WAITING_STATES.contains(operation.state())) {
             entries.add(IndexEntry.of(WAITING, code(operation.state()) << ROUTE_BITS, operation.expiresAt(), name));
-            for (Ledger.Queue queue : Ledger.Queue.values()) {
-                dueAt(operation, queue).ifPresent(time -> entries.add(IndexEntry.of(queue(queue), 0, time, name)));
-            }
+        }
+        if (operation.isApprovedUnsent()) {
+            entries.add(IndexEntry.of(APPROVED_UNSENT, list, since, name));
         }
         return entries;
     }
@@ -137,7 +148,11 @@ public final class Index {
                 operation.status() instanceof Status.Unknown unknown && unknown.checkAt() != 0
                         ? OptionalLong.of(unknown.checkAt())
                         : OptionalLong.empty();
-            case APPROVAL_NOTICES -> operation.state() == State.AWAITING_APPROVAL ? webhookDue : OptionalLong.empty();
+            case APPROVALS -> {
+                long time = ApprovalTransitions.dueAt(operation);
+                yield time == RecordSettings.FOREVER ? OptionalLong.empty() : OptionalLong.of(time);
+            }
+            case NOTICES -> operation.doubt() == null ? webhookDue : OptionalLong.empty();
             case UNKNOWN_NOTICES -> operation.state() == State.UNKNOWN ? webhookDue : OptionalLong.empty();
         };
     }

@@ -10,6 +10,7 @@ import dev.semel.operation.parts.EarlierRevisions;
 import dev.semel.operation.parts.Evidence;
 import dev.semel.operation.parts.Flag;
 import dev.semel.operation.parts.JournalEntry;
+import dev.semel.operation.parts.Notice;
 import dev.semel.operation.parts.OperationId;
 import dev.semel.operation.parts.OwedAnswers;
 import dev.semel.operation.parts.PendingWebhook;
@@ -197,6 +198,8 @@ final class Layouts {
     static Approval readApproval(FieldReader in, EarlierRevisions earlier) {
         return new Approval(
                 in.number(),
+                1,
+                null,
                 in.flag() ? new Approval.Decision(in.flag(), in.text(), in.text(), in.number()) : null,
                 earlier);
     }
@@ -219,6 +222,23 @@ final class Layouts {
         return in.list(() -> in.raw(in.count()));
     }
 
+    static void writeApprovers(FieldWriter out, Approval approval) {
+        Approval.First first = approval.first();
+        out.number(approval.approvers()).flag(first != null);
+        if (first != null) {
+            out.text(first.operator()).text(first.token()).number(first.at());
+        }
+    }
+
+    static Approval readApprovers(FieldReader in, Approval rest) {
+        return new Approval(
+                rest.lasts(),
+                in.integer(),
+                in.flag() ? new Approval.First(in.text(), in.text(), in.number()) : null,
+                rest.decision(),
+                rest.earlier());
+    }
+
     static void writeFlags(FieldWriter out, Set<Flag> flags) {
         out.list(flags.stream().sorted().toList(), flag -> out.text(flag.name()));
     }
@@ -228,11 +248,29 @@ final class Layouts {
     }
 
     static void writeWebhook(FieldWriter out, PendingWebhook webhook) {
-        out.number(webhook.raisedAt()).number(webhook.dueAt()).number(webhook.tries());
+        out.list(
+                webhook.notices(),
+                notice -> out.text(notice.type().name())
+                        .number(notice.at())
+                        .number(notice.version())
+                        .text(notice.state().name())
+                        .text(notice.revision())
+                        .text(notice.operator()));
+        out.number(webhook.dueAt()).number(webhook.tries());
     }
 
     static PendingWebhook readWebhook(FieldReader in) {
-        return new PendingWebhook(in.number(), in.number(), in.integer());
+        List<Notice> notices = in.list(() -> new Notice(
+                Notice.Type.valueOf(in.text()),
+                in.number(),
+                in.number(),
+                State.valueOf(in.text()),
+                in.text(),
+                in.optionalText()));
+        if (notices.isEmpty()) {
+            throw new IllegalArgumentException("a webhook without a notice");
+        }
+        return new PendingWebhook(notices, in.number(), in.integer());
     }
 
     static void writeRoutine(FieldWriter out, RoutineCounter routine) {

@@ -3,13 +3,16 @@ package dev.semel.ledger.format;
 import dev.semel.http.Response;
 import dev.semel.ledger.LedgerUnavailable;
 import dev.semel.operation.Operation;
+import dev.semel.operation.parts.Approval;
 import dev.semel.operation.parts.EarlierRevisions;
 import dev.semel.operation.parts.EncryptedFields;
+import dev.semel.operation.parts.JournalEntry;
 import dev.semel.operation.parts.OperationId;
 import dev.semel.operation.parts.OwedAnswers;
 import dev.semel.operation.parts.RequestHashes;
 import dev.semel.operation.parts.Revision;
 import dev.semel.operation.parts.RoutineCounter;
+import dev.semel.operation.parts.Status;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -59,6 +62,8 @@ public final class RecordDecoder {
         Response answer = fields.optional(RecordField.ANSWER, Layouts::readAnswer);
         String location = fields.optional(RecordField.LOCATION, FieldReader::text);
         Times times = fields.required(RecordField.TIMES, in -> new Times(in.number(), in.number(), in.number()));
+        Status status = fields.required(RecordField.STATUS, in -> Layouts.readStatus(in, answer, location));
+        List<JournalEntry> journal = fields.required(RecordField.JOURNAL, Layouts::readJournal);
         return new Operation(
                 id,
                 fields.required(RecordField.SUBJECT, Layouts::readSubject)
@@ -67,22 +72,40 @@ public final class RecordDecoder {
                 fields.optional(RecordField.REPEAT_OF, in -> Layouts.id(in.text())),
                 revision(fields),
                 fields.required(RecordField.SETTINGS, Layouts::readSettings),
-                fields.required(RecordField.STATUS, in -> Layouts.readStatus(in, answer, location)),
+                status,
                 times.createdAt(),
                 times.since(),
                 times.version(),
                 fields.required(RecordField.SENDS, Layouts::readSends),
-                fields.optional(RecordField.APPROVAL, in -> Layouts.readApproval(in, earlier(fields))),
+                approval(fields),
                 fields.orElse(RecordField.FLAGS, Layouts::readFlags, Set.of()),
                 fields.optional(RecordField.WEBHOOK, Layouts::readWebhook),
                 fields.orElse(RecordField.OWED, Layouts::readOwed, OwedAnswers.NOTHING),
                 fields.orElse(RecordField.ROUTINE, Layouts::readRoutine, RoutineCounter.NONE),
                 fields.orElse(RecordField.ASKED, in -> in.list(in::text), List.of()),
                 fields.orElse(RecordField.ALIASES, Layouts::readAliases, List.of()),
-                fields.required(RecordField.JOURNAL, Layouts::readJournal),
+                journal,
                 stored.etag(),
                 stored.requests(),
-                unreadable);
+                asNeeded(unreadable, status, journal));
+    }
+
+    private static @Nullable Approval approval(TaggedFields fields) {
+        Approval approval = fields.optional(RecordField.APPROVAL, in -> Layouts.readApproval(in, earlier(fields)));
+        return approval == null
+                ? null
+                : fields.orElse(RecordField.APPROVERS, in -> Layouts.readApprovers(in, approval), approval);
+    }
+
+    /** Parameters that only show what was decided must not keep a repeat from its result once their key is dropped. */
+    private static @Nullable EncryptedFields asNeeded(
+            @Nullable EncryptedFields unreadable, Status status, List<JournalEntry> journal) {
+        return unreadable != null
+                        && status instanceof Status.Completed
+                        && !unreadable.parts().containsKey(RecordField.ENCRYPTED_ANSWER.tag())
+                        && journal.stream().anyMatch(JournalEntry::isDecision)
+                ? new EncryptedFields(unreadable.keyId(), false, unreadable.parts())
+                : unreadable;
     }
 
     private static EarlierRevisions earlier(TaggedFields fields) {

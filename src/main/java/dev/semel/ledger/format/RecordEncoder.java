@@ -118,6 +118,10 @@ public final class RecordEncoder {
             record.putUnless(
                     RecordField.DENIALS, operation.approval().earlier().denials(), List.of(), Layouts::writeDenials);
         }
+        Approval approval = operation.approval();
+        if (approval != null && approval.approvers() > 1) {
+            record.putOptional(RecordField.APPROVERS, approval, Layouts::writeApprovers);
+        }
         record.putUnless(RecordField.FLAGS, operation.marks(), Set.of(), Layouts::writeFlags);
         record.putOptional(RecordField.WEBHOOK, operation.notice(), Layouts::writeWebhook);
     }

@@ -20,7 +20,6 @@ enum RecordField {
     SENDS(11),
     APPROVAL(12),
     FLAGS(13),
-    WEBHOOK(14),
     JOURNAL(15),
     OWED(16),
     ROUTINE(17),
@@ -35,6 +34,8 @@ enum RecordField {
     ENCRYPTED_PREVIOUS_PARAMETERS(25),
     ENCRYPTED_ANSWER(26),
     HEADER_SLOT(27),
+    WEBHOOK(60),
+    APPROVERS(61),
     TRACE(70),
     DENIALS(65),
     /** Those of the revisions before the previous one. */

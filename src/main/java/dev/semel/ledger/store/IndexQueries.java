@@ -86,6 +86,9 @@ record IndexQueries(Store store, RecordCodec codec, Consumer<String> warn) {
     }
 
     private static long narrowestTopic(Query query) {
+        if (query.view() == Query.View.APPROVED) {
+            return Index.APPROVED_UNSENT;
+        }
         if (query.view() != Query.View.ALL) {
             return query.view() == Query.View.SUPPRESSED ? Index.SUPPRESSED : Index.POSSIBLE_DUPLICATES;
         }
@@ -103,7 +106,8 @@ record IndexQueries(Store store, RecordCodec codec, Consumer<String> warn) {
 
     private static boolean matches(Operation operation, Query query) {
         Subject subject = operation.subject();
-        return (query.states().isEmpty() || query.states().contains(operation.state()))
+        return (query.view() != Query.View.APPROVED || operation.isApprovedUnsent())
+                && (query.states().isEmpty() || query.states().contains(operation.state()))
                 && (query.routes().isEmpty() || query.routes().contains(subject.route()))
                 && (query.account() == null || query.account().equals(subject.account()))
                 && (query.intent() == null || query.intent().equals(subject.intent()))

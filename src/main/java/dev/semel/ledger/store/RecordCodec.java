@@ -125,7 +125,7 @@ public final class RecordCodec {
 
     private static long consentEnds(Operation operation) {
         Approval approval = operation.approval();
-        return approval == null ? 0 : approval.expiresAt();
+        return approval == null ? 0 : approval.runsOutAt();
     }
 
     private static boolean isDecided(Operation basis, Operation next) {

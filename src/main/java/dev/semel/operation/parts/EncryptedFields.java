@@ -6,7 +6,7 @@ import java.util.Map;
  * The parts of a record that this process has no key for. They go back into the ledger as they came.
  *
  * @param keyId names the key that would open them
- * @param essential false if only the summary is left, which no decision needs
+ * @param essential false if they are only there to be shown, as the summary is
  * @param parts the stored bytes, by the ledger's own tags
  */
 public record EncryptedFields(String keyId, boolean essential, Map<Integer, byte[]> parts) {

@@ -37,6 +37,10 @@ public record JournalEntry(long at, Kind kind, @Nullable String operator, String
         DUPLICATE,
         REVISED,
         APPROVAL_REQUIRED,
+        /** The first of two operators approved it. */
+        FIRST_APPROVAL,
+        /** It still awaits approval, and its record is near its end. */
+        UNDECIDED,
         APPROVED,
         DENIED,
         CANCELLED,

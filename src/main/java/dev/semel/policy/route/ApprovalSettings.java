@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param value null if every write needs approval
  */
-record ApprovalSettings(@Nullable Expression value, BigDecimal above, long expires) {
+record ApprovalSettings(@Nullable Expression value, BigDecimal above, long expires, int approvers) {
     static final long USUAL_EXPIRY = TimeUnit.HOURS.toMillis(1);
 
     private static final Pattern PLAIN_NUMBER = Pattern.compile("-?\\d++(\\.\\d++)?");
@@ -29,14 +29,15 @@ record ApprovalSettings(@Nullable Expression value, BigDecimal above, long expir
             if (!setting.is("required")) {
                 throw setting.error("must be required, or a threshold such as {value: .body.total, above: 1000}.");
             }
-            return new ApprovalSettings(null, BigDecimal.ZERO, USUAL_EXPIRY);
+            return new ApprovalSettings(null, BigDecimal.ZERO, USUAL_EXPIRY, 1);
         }
-        Section section = setting.section(List.of("value", "above", "expires"));
+        Section section = setting.section(List.of("value", "above", "expires", "approvers"));
         section.requireTogether("value", "above");
         return new ApprovalSettings(
                 section.read("value", Expression::onRequest),
                 section.optional("above").map(Setting::number).orElse(BigDecimal.ZERO),
-                section.optional("expires").map(Setting::positiveDuration).orElse(USUAL_EXPIRY));
+                section.optional("expires").map(Setting::positiveDuration).orElse(USUAL_EXPIRY),
+                section.optional("approvers").map(count -> count.count(2)).orElse(1));
     }
 
     /** Compares here and not in jq, where null is below every number and any text is above. */

@@ -105,6 +105,7 @@ public record RoutedWrite(
                 route.sendLimit,
                 route.approval != null && route.approval.needsApproval(view),
                 route.approval == null ? ApprovalSettings.USUAL_EXPIRY : route.approval.expires(),
+                route.approval == null ? 1 : route.approval.approvers(),
                 route.providerKey == null ? 0 : route.providerKey.validFor(),
                 route.providerKey == null || route.providerKey.locks(),
                 route.providerKey == null ? 0 : route.providerKey.length(),

@@ -3,6 +3,7 @@ package dev.semel.proxy.response;
 import dev.semel.gate.CallerResult;
 import dev.semel.http.Response;
 import dev.semel.operation.Operation;
+import dev.semel.operation.parts.Approval;
 import dev.semel.operation.parts.JournalEntry;
 import dev.semel.operation.parts.Status;
 import dev.semel.operation.parts.UnknownCause;
@@ -64,7 +65,8 @@ final class ErrorMessages {
             case CANCELLED ->
                 "This operation was cancelled, by an operator or by a newer intent, and was not sent. Do not repeat it.";
             case APPROVAL_REQUIRED ->
-                "This request needs a person's approval and was not sent. Tell the user that it is waiting, and repeat"
+                "This request needs " + approvalOf(operation)
+                        + " and was not sent. Tell the user that it is waiting, and repeat"
                         + " it unchanged once it is approved; any change needs a new approval.";
             case APPROVAL_DENIED ->
                 "An operator denied this request, and it was not sent. Do not repeat it or work round it; tell the"
@@ -88,6 +90,14 @@ final class ErrorMessages {
                         + " repeat it unchanged later.";
             default -> refusal(held.cause());
         };
+    }
+
+    private static String approvalOf(@Nullable Operation operation) {
+        Approval approval = operation == null ? null : operation.approval();
+        if (approval == null || approval.approvers() == 1) {
+            return "a person's approval";
+        }
+        return "two people's approval, has " + (approval.first() == null ? "none" : "one") + " so far,";
     }
 
     private static String unknown(@Nullable Operation operation) {

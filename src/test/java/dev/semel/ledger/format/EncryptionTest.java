@@ -47,6 +47,19 @@ class EncryptionTest {
     }
 
     @Test
+    void parametersThatOnlyShowADecisionDoNotHoldUpARepeatOnceTheirKeyIsGone() {
+        Operation decided = OperatorTransitions.correct(completed, completed.version(), "order-2", OPERATOR)
+                .orElseThrow();
+
+        Operation read = read(codec(OTHER), codec(KEY), decided);
+
+        assertThat(read.revision().parameters()).isNull();
+        assertThat(read.isUnreadable()).isFalse();
+        assertThat(read(codec(KEY), codec(OTHER), read).revision().parameters())
+                .isEqualTo(decided.revision().parameters());
+    }
+
+    @Test
     void aKeyIsTheSameInEverySpelling() {
         byte[] bytes = HexFormat.of().parseHex(HEX);
         String base64 = Base64.getEncoder().encodeToString(bytes);

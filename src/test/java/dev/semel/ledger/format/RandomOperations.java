@@ -11,6 +11,7 @@ import dev.semel.operation.parts.EarlierRevisions;
 import dev.semel.operation.parts.Evidence;
 import dev.semel.operation.parts.Flag;
 import dev.semel.operation.parts.JournalEntry;
+import dev.semel.operation.parts.Notice;
 import dev.semel.operation.parts.OperationId;
 import dev.semel.operation.parts.OwedAnswers;
 import dev.semel.operation.parts.PendingWebhook;
@@ -89,12 +90,14 @@ final class RandomOperations {
                         maybe(() -> new AttemptHistory.ProviderKey(text(), number(), flag()))),
                 maybe(() -> new Approval(
                         number(),
+                        2,
+                        maybe(() -> new Approval.First(text(), text(), number())),
                         maybe(() -> new Approval.Decision(flag(), text(), text(), number())),
                         new EarlierRevisions(
                                 several(this::bytes),
                                 several(() -> new EarlierRevisions.Denial(text(), text(), number()))))),
                 Set.copyOf(several(() -> any(List.of(Flag.values())))),
-                maybe(() -> new PendingWebhook(number(), number(), count())),
+                maybe(() -> new PendingWebhook(List.of(notice(), notice()), number(), count())),
                 new OwedAnswers(count(), count(), number(), number(), count()),
                 new RoutineCounter(several(this::number), number()),
                 several(this::text),
@@ -104,6 +107,16 @@ final class RandomOperations {
                 random.nextLong(),
                 count(),
                 null);
+    }
+
+    private Notice notice() {
+        return new Notice(
+                any(List.of(Notice.Type.values())),
+                number(),
+                number(),
+                any(List.of(State.values())),
+                text(),
+                maybe(this::text));
     }
 
     private Status status() {
