@@ -32,6 +32,7 @@ final class RouteWatcher {
     private final EventLoop loop;
     private final Log log;
     private final Telemetry telemetry;
+    private final HomeSecrets secrets;
     private final Consumer<Policy> putInForce;
     private final ScheduledExecutorService thread = Executors.newSingleThreadScheduledExecutor(Workers.named("routes"));
     private @Nullable Future<?> schedule;
@@ -47,12 +48,14 @@ final class RouteWatcher {
             EventLoop loop,
             Log log,
             Telemetry telemetry,
+            HomeSecrets secrets,
             Consumer<Policy> putInForce) {
         this.options = options;
         this.live = live;
         this.loop = loop;
         this.log = log;
         this.telemetry = telemetry;
+        this.secrets = secrets;
         this.putInForce = putInForce;
         latest = new Reading(live.current().text(), null);
         judged = latest;
@@ -112,7 +115,8 @@ final class RouteWatcher {
         } else if (reading.text().equals(live.current().text())) {
             announce(name + " again holds the routes that are in force.");
         } else {
-            Reload reload = Reload.judge(live.current(), name, reading.text(), options::parse);
+            Reload reload = Reload.judge(
+                    live.current(), name, reading.text(), text -> secrets.requireKeyFor(options.parse(text)));
             if (reload instanceof Reload.Taken taken) {
                 putInForce.accept(taken.policy());
                 boolean observes = taken.policy().observed().scope() != ObservedRoutes.Scope.NONE;

@@ -72,6 +72,9 @@ public final class Service implements AutoCloseable {
             throw new CommandFailure(
                     "--drill loses the answers of protected writes, and --mode observe protects none; drop one of them.");
         }
+        if (!plan.brief()) {
+            secrets.requireKeyFor(plan.policy());
+        }
         Ledger ledger = openLedger(secrets);
         Observations observations =
                 options.ledger.observations(vertx, options.home, options.policy.namespace(), secrets.secrecy());
@@ -117,7 +120,13 @@ public final class Service implements AutoCloseable {
             return onlyObserves() ? Future.succeededFuture() : firstLook;
         });
         watcher = new RouteWatcher(
-                options.policy, sidecar.live(), loop, plan.log(), reporter, next -> reload(next, ledger, sidecar));
+                options.policy,
+                sidecar.live(),
+                loop,
+                plan.log(),
+                reporter,
+                secrets,
+                next -> reload(next, ledger, sidecar));
         platform.readiness().serving(true);
     }
 

@@ -1,6 +1,7 @@
 package dev.semel.app;
 
 import dev.semel.certificates.Authority;
+import dev.semel.delivery.Deliverer;
 import dev.semel.gate.Gate;
 import dev.semel.gate.GateServices;
 import dev.semel.gate.Observer;
@@ -40,6 +41,7 @@ final class Sidecar {
     private final Observer observer;
     private final Sweeper sweeper;
     private final ApprovalExpiry approvals;
+    private final Deliverer deliverer;
     private final @Nullable ProxyServer proxy;
 
     /** Call it on the event loop. Without an authority the process is no proxy. */
@@ -67,6 +69,13 @@ final class Sidecar {
         observer = new Observer(observations, services, limits);
         sweeper = new Sweeper(ledger, services.reconciler(), services.timers(), telemetry);
         approvals = new ApprovalExpiry(ledger, services.timers(), telemetry, gate::isDraining);
+        deliverer = new Deliverer(
+                gate,
+                ledger,
+                services.timers(),
+                telemetry,
+                new Deliverer.Routes(
+                        saved -> offloader.call(() -> live.current().decide(saved)), live::current));
         proxy = authority == null
                 ? null
                 : new ProxyServer(new ProxyContext(
@@ -78,6 +87,7 @@ final class Sidecar {
         if (observing() != ObservedRoutes.Scope.ALL) {
             sweeper.start();
             approvals.start();
+            deliverer.start();
         }
         return proxy == null ? Future.succeededFuture(0) : proxy.listen(address);
     }
@@ -118,6 +128,7 @@ final class Sidecar {
     Future<Void> drain(long millis) {
         gate.drain();
         sweeper.stop();
+        deliverer.stop();
         if (proxy != null) {
             proxy.stopListening();
         }

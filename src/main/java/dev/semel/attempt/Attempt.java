@@ -6,6 +6,7 @@ import dev.semel.operation.AttemptTransitions;
 import dev.semel.operation.Operation;
 import dev.semel.operation.Outcome;
 import dev.semel.operation.parts.Approval;
+import dev.semel.operation.parts.SavedRequest;
 import dev.semel.operation.parts.UnknownCause;
 import dev.semel.policy.route.Write;
 import dev.semel.runtime.BodyBuffer;
@@ -155,6 +156,13 @@ public final class Attempt implements AttemptListener {
 
     /** For how long it may still begin. The clock may have moved on since it was reserved. */
     private long timeLeft() {
+        SavedRequest saved = reserved.saved();
+        // Only the confirmed reservation shows for certain that no loss has been accepted since the request was saved.
+        if (saved != null
+                && reserved.isBeingDelivered()
+                && ledger.generation(reserved.id()) > saved.bounds().generation()) {
+            return 0;
+        }
         Approval approval = reserved.approval();
         Approval.Decision decision = approval == null ? null : approval.decision();
         if (approval != null

@@ -3,6 +3,7 @@ package dev.semel.console;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.semel.operation.DeliveryTransitions;
 import dev.semel.operation.NoKeyRule;
 import dev.semel.operation.Operation;
 import dev.semel.operation.parts.Approval;
@@ -57,7 +58,7 @@ final class AvailableDecisions {
                 (after.state() == State.AWAITING_APPROVAL
                                 ? "Yours is the first of two approvals. Nothing is sent until another operator approves too."
                                 : "Exactly these parameters go to " + Explanation.target(operation)
-                                        + ", once, with the agent's waiting or next request.")
+                                        + (DeliveryTransitions.isPending(after) ? ", once, right away. Semel sends them even if the agent has gone." : ", once, with the agent's waiting or next request."))
                         + lifeOfApproval(operation)
                         + Explanation.earlierDenial(operation)
                                 .map(denial -> " This overturns the denial by " + denial.operator() + ".")
@@ -102,7 +103,9 @@ final class AvailableDecisions {
         }
         String next = after.state() == State.AWAITING_APPROVAL
                 ? "It goes back for approval, and can then be sent again."
-                : "The agent's next request is sent.";
+                : DeliveryTransitions.isPending(after)
+                        ? "Semel sends it again, right away."
+                        : "The agent's next request is sent.";
         return operation.state().mayHaveEffect()
                 ? next + " If the first did take effect, or still does, it will happen twice."
                 : next;

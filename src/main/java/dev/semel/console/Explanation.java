@@ -3,6 +3,7 @@ package dev.semel.console;
 import dev.semel.http.Destination;
 import dev.semel.http.Text;
 import dev.semel.operation.ApprovalTransitions;
+import dev.semel.operation.DeliveryTransitions;
 import dev.semel.operation.EventRule;
 import dev.semel.operation.NoKeyRule;
 import dev.semel.operation.Operation;
@@ -77,6 +78,7 @@ final class Explanation {
                         .map(denial ->
                                 " Exactly this was denied by " + denial.operator() + " " + clock.at(denial.at()) + ".")
                         .orElse("")
+                + DeliveryView.explanation(operation, clock)
                 + withoutKey(operation, clock)
                 + inEvent(operation)
                 + doubts(operation)
@@ -113,6 +115,7 @@ final class Explanation {
     }
 
     private static String ready(Operation operation, LocalClock clock) {
+        boolean delivered = DeliveryTransitions.isPending(operation);
         Approval approval = operation.approval();
         if (approval != null && approval.expiresAt() != 0) {
             String approved = " was approved" + decider(operation);
@@ -123,13 +126,14 @@ final class Explanation {
             String expiry = approval.expiresAt() == RecordSettings.FOREVER
                     ? ""
                     : " The approval runs out " + clock.at(approval.expiresAt()) + ".";
-            return approved + ". It goes to " + target(operation) + " with the agent's next request." + expiry;
+            return approved + ". It goes to " + target(operation)
+                    + (delivered ? " without the agent." : " with the agent's next request.") + expiry;
         }
         String delay = operation.nextAttemptAt() > clock.now()
                 ? " The next try is allowed " + clock.at(operation.nextAttemptAt()) + "."
                 : "";
-        return " has had no effect at " + target(operation) + " so far. It can be sent when the agent repeats it."
-                + delay;
+        return " has had no effect at " + target(operation) + " so far. "
+                + (delivered ? "Semel sends it by itself." : "It can be sent when the agent repeats it.") + delay;
     }
 
     private static String completed(Operation operation, Status.Completed completed, LocalClock clock) {

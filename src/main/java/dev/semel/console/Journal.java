@@ -42,6 +42,8 @@ final class Journal {
         return switch (event.kind()) {
             case ATTEMPT -> "Sent to the target";
             case REPEAT -> repeat(event.detail(), detail);
+            case DELIVERY -> "Semel took up the saved request";
+            case DELIVERY_STOPPED -> "Semel stopped delivering it" + detail;
             case RESEND -> "Sent again under the same provider key";
             // A redirect, a 202, or a 200 with a remark completes an operation too, and confirms nothing.
             case COMPLETED ->

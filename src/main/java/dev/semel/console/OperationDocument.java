@@ -70,6 +70,7 @@ final class OperationDocument {
                 .sorted()
                 .map(ApiCodes::of)
                 .forEach(document.putArray("marks")::add);
+        document.set("delivery", DeliveryView.document(operation));
         return document.set("approval", approval(operation.approval(), clock.now()));
     }
 

@@ -14,6 +14,11 @@ public interface Caller {
 
     boolean isPresent();
 
+    /** If the caller is Semel itself, the record whose saved request it brings, as it was claimed. */
+    default @Nullable Operation delivers() {
+        return null;
+    }
+
     /** The operation in flight that this caller's connection was last told to come back for. */
     default @Nullable OperationId turnedAwayFrom() {
         return null;

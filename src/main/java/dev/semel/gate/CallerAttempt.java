@@ -45,7 +45,7 @@ final class CallerAttempt implements AttemptListener {
 
     @Override
     public @Nullable BodySink stream(Response head) {
-        streaming = drill == Drill.NONE && !overdue && caller.isPresent();
+        streaming = drill == Drill.NONE && !overdue && caller.isPresent() && caller.delivers() == null;
         return streaming ? caller.stream(head, reserved) : null;
     }
 
@@ -61,7 +61,7 @@ final class CallerAttempt implements AttemptListener {
 
     @Override
     public long moreTime() {
-        if (!write.proposal().patient() || delivery.isMissed() || gate.isDraining()) {
+        if (!write.proposal().patient() || delivery.isMissed() || caller.delivers() != null || gate.isDraining()) {
             return 0;
         }
         attempt.prolong(write.proposal().timeout());

@@ -19,7 +19,7 @@ final class DeliveryTracker {
 
     /** The caller's own attempt has begun. */
     void attempting(Operation reserved) {
-        attempt = NoKeyRule.applies(reserved) ? reserved : null;
+        attempt = NoKeyRule.applies(reserved) && !reserved.isBeingDelivered() ? reserved : null;
         if (missed) {
             recordMiss();
         }

@@ -2,6 +2,7 @@ package dev.semel.gate;
 
 import dev.semel.attempt.Attempt;
 import dev.semel.ledger.LedgerUnavailable;
+import dev.semel.operation.DeliveryTransitions;
 import dev.semel.operation.Operation;
 import dev.semel.operation.Outcome;
 import dev.semel.operation.Reason;
@@ -56,6 +57,10 @@ final class FollowUp {
 
     Future<Next> withoutAttempt(Reservation.Result result) {
         Operation operation = result.operation();
+        if (caller.delivers() != null && result instanceof Reservation.Held held) {
+            // Semel's own pass is no repeat, and does not wait: the request falls due again.
+            return done(results.held(held.reason(), operation, ""));
+        }
         if (result instanceof Reservation.PossibleRetry) {
             return done(results.possibleRetry(operation));
         }
@@ -83,6 +88,9 @@ final class FollowUp {
         upstreamNanos += attempt.judged().upstreamNanos();
         listener.releaseOnceStored();
         Operation operation = attempt.operation();
+        if (caller.delivers() != null) {
+            return done(new CallerResult.Silence(Reason.FORWARDED, operation, "Semel sent it by itself"));
+        }
         Outcome outcome = attempt.judged().outcome();
         SendResult.Answered answered = attempt.judged().sent() instanceof SendResult.Answered given ? given : null;
         if (outcome instanceof Outcome.Lost lost) {
@@ -99,8 +107,10 @@ final class FollowUp {
             reservation.unbind();
             return await(operation, retryAt(operation));
         }
+        // The target's own "try later" would hide from the agent that Semel is going to.
+        boolean takenOver = DeliveryTransitions.isPending(operation) && !listener.isStreaming();
         return done(
-                answered == null
+                answered == null || takenOver
                         ? results.held(Reason.NOT_SENT, operation, outcome.detail())
                         : listener.handOver(operation, answered));
     }

@@ -2,11 +2,13 @@ package dev.semel.gate;
 
 import dev.semel.ledger.Ledger;
 import dev.semel.operation.Aliases;
+import dev.semel.operation.EventRule;
 import dev.semel.operation.EventRule.Overwrite;
 import dev.semel.operation.IndexTag;
 import dev.semel.operation.Operation;
 import dev.semel.operation.PossibleRetries;
 import dev.semel.operation.Proposal;
+import dev.semel.operation.parts.Obstacle;
 import io.vertx.core.Future;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -47,6 +49,20 @@ record RelatedOperations(@Nullable Operation continued, List<Operation> resemble
     /** Whether the request repeats an operation of another slot that may have had an effect. */
     boolean mayHaveEffect() {
         return continued != null && continued.state().mayHaveEffect();
+    }
+
+    /** Why the request that was saved on {@code waiting} must not go out with nobody to ask, if it must not. */
+    @Nullable
+    Obstacle obstacleTo(Proposal request, Operation waiting) {
+        if (mayHaveEffect()) {
+            return Obstacle.ROUTE_CHANGED;
+        }
+        // Of a write that was sent before this one came, its agent was told.
+        boolean redone = resembled.stream()
+                .anyMatch(other -> EventRule.mayBeRedoneBy(other, request)
+                        && other.sends().sentAt() >= waiting.createdAt()
+                        && !other.asked().contains(request.slot()));
+        return redone ? Obstacle.SIMILAR_WRITE : null;
     }
 
     /** Whether a request with this method changes what earlier answers said about its URL. */

@@ -6,6 +6,7 @@ import dev.semel.ledger.LedgerUnavailable;
 import dev.semel.operation.Admission;
 import dev.semel.operation.Aliases;
 import dev.semel.operation.Arrival;
+import dev.semel.operation.DeliveryTransitions;
 import dev.semel.operation.EventRule.Overwrite;
 import dev.semel.operation.NoKeyRule;
 import dev.semel.operation.Operation;
@@ -15,8 +16,10 @@ import dev.semel.operation.Proposal;
 import dev.semel.operation.Reason;
 import dev.semel.operation.parts.AttemptHistory;
 import dev.semel.operation.parts.EncryptedFields;
+import dev.semel.operation.parts.SavedRequest;
 import dev.semel.operation.parts.State;
 import dev.semel.operation.parts.Status;
+import dev.semel.policy.route.DeliverySettings;
 import dev.semel.policy.route.UnusableRequest;
 import dev.semel.policy.route.Write;
 import dev.semel.telemetry.TraceSpan;
@@ -97,6 +100,15 @@ final class Reservation {
     }
 
     private Future<Result> enter() {
+        Operation claimed = caller.delivers();
+        if (claimed != null) {
+            return catchUp()
+                    .compose(nothing -> RelatedOperations.find(ledger, proposal, arrival.at()))
+                    .compose(found -> {
+                        related = found;
+                        return reenter(claimed);
+                    });
+        }
         Write.Superseded older = write.supersedes();
         Future<Void> caughtUp = older == null ? catchUp() : withdraw(older).compose(withdrawn -> catchUp());
         return caughtUp.compose(nothing -> lookAround());
@@ -151,6 +163,10 @@ final class Reservation {
 
     /** Decides anew, on a later reading of the record. */
     private Future<Result> reenter(Operation found) {
+        if (caller.delivers() != null) {
+            Admission saved = admission(found, random.fresh());
+            return saved.changed() ? store(found, saved) : Future.succeededFuture(unsent(saved, found));
+        }
         boolean bound = arrival.isBoundTo(found);
         if (!bound
                 && !found.id().slot().equals(proposal.slot())
@@ -247,7 +263,8 @@ final class Reservation {
     }
 
     private Future<Result> enterEmptySlot() {
-        return store(null, first());
+        Operation claimed = caller.delivers();
+        return claimed == null ? store(null, first()) : Future.succeededFuture(new Held(claimed, Reason.NOT_SENT));
     }
 
     private Admission first() {
@@ -255,9 +272,21 @@ final class Reservation {
     }
 
     private Admission admission(@Nullable Operation found, RandomGenerator numbers) {
-        return found == null
-                ? Admission.first(proposal, arrival, ledger.now(), numbers)
-                : Admission.next(found, proposal, arrivalFor(found), ledger.now(), numbers);
+        long now = ledger.now();
+        Operation claimed = caller.delivers();
+        if (claimed != null && found != null) {
+            return DeliveryTransitions.admit(
+                    found, claimed, proposal, related.obstacleTo(proposal, found), now, numbers);
+        }
+        Admission decided = found == null
+                ? Admission.first(proposal, arrival, now, numbers)
+                : Admission.next(found, proposal, arrivalFor(found), now, numbers);
+        DeliverySettings delivery = write.delivery();
+        SavedRequest offered = delivery == null
+                ? null
+                : delivery.save(
+                        write.call(), now, ledger.generation(decided.operation().id()));
+        return DeliveryTransitions.save(decided, proposal, offered, now);
     }
 
     /** Stamps first, so that a request that cannot be stamped leaves no trace. */
@@ -308,7 +337,7 @@ final class Reservation {
             report(found, current);
             if (outgoing == null) {
                 tookAnswer = current.state() == State.COMPLETED;
-                return Future.succeededFuture(unsent(admission, current));
+                return isSavedAsOfLoss(current) ? reenter(current) : Future.succeededFuture(unsent(admission, current));
             }
             bindTo(current);
             if (related.stale().isEmpty()) {
@@ -320,6 +349,15 @@ final class Reservation {
             Overwrite overwrite = Overwrite.by(current.subject(), current.revision(), current.journal());
             return services.recorder().voidAnswers(stale, overwrite).map(new Reserved(current, outgoing));
         });
+    }
+
+    /** This process may have heard of an accepted loss only through the write, and must then save its request again. */
+    private boolean isSavedAsOfLoss(Operation stored) {
+        SavedRequest saved = stored.saved();
+        return caller.delivers() == null
+                && saved != null
+                && DeliveryTransitions.isPending(stored)
+                && ledger.generation(stored.id()) > saved.bounds().generation();
     }
 
     private void report(@Nullable Operation before, Operation after) {

@@ -5,6 +5,7 @@ import dev.semel.operation.Reason;
 import dev.semel.operation.parts.JournalEntry;
 import dev.semel.operation.parts.OperationId;
 import dev.semel.operation.parts.State;
+import dev.semel.policy.yaml.Written;
 import io.vertx.core.Future;
 import java.util.List;
 import java.util.Map;
@@ -104,6 +105,11 @@ public final class LazyLedger implements Ledger {
     @Override
     public Future<Map<State, Tally>> census() {
         return with(Ledger::census);
+    }
+
+    @Override
+    public long generation(OperationId id) {
+        return open == null ? 0 : open.generation(id);
     }
 
     @Override

@@ -97,7 +97,10 @@ public interface Ledger {
         return List.of();
     }
 
-    /** Lets writes go on after the store was found to have lost records. Gives whether there was a loss to accept. */
+    /** Grows whenever a loss of records is accepted where this operation lies. It is exact just after a reservation there. */
+    long generation(OperationId id);
+
+    /** Lets writes go on after the store was found to have lost records. It erases the saved requests, and gives whether there was a loss to accept. */
     Future<Boolean> acceptLoss(String operator);
 
     /** Writes what is still buffered and lets go of the store. */
@@ -155,6 +158,8 @@ public interface Ledger {
         LEASES,
         /** Unknown with a next check, by its time. */
         CHECKS,
+/** With a saved request, by when it is to be sent or erased. */
+DELIVERIES,
         /** Approved and not sent, or undecided, by when that runs out. */
         APPROVALS,
         /** With a pending webhook and not in doubt, by its due time. */

@@ -116,6 +116,7 @@ public record Observation(Operation stored) {
                 null,
                 marks,
                 null,
+                null,
                 OwedAnswers.NOTHING,
                 RoutineCounter.NONE,
                 List.of(),

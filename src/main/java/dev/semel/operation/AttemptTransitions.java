@@ -84,8 +84,12 @@ public final class AttemptTransitions {
             unknown(draft, current, lost.cause(), lost.detail(), now);
         } else {
             draft.log(JournalEntry.Kind.REFUSED, outcome.detail())
-                    .sends(current.sends().withKeyRetired())
-                    .enterUnlessSuperseded(new Status.Failed());
+                    .sends(current.sends().withKeyRetired());
+            if (outcome instanceof Outcome.Refused refused && refused.staleCredential()) {
+                DeliveryTransitions.awaitFreshCredential(draft, current);
+            } else {
+                draft.enterUnlessSuperseded(new Status.Failed());
+            }
         }
         return draft.done();
     }
@@ -148,7 +152,7 @@ public final class AttemptTransitions {
                 .log(onTime ? JournalEntry.Kind.COMPLETED : JournalEntry.Kind.LATE_ANSWER, applied.detail());
         Outcome.Applied result = new Outcome.Applied(
                 applied.answer(), applied.resultId(), applied.detail(), evidence, applied.location());
-        complete(draft, current, result, onTime && !attempt.isBeingResent(), now);
+        complete(draft, current, result, onTime && !attempt.isBeingResent() && !attempt.isBeingDelivered(), now);
         return Optional.of(flagIf(mayBeSecondEffect, draft).done());
     }
 

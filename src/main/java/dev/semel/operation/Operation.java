@@ -13,6 +13,7 @@ import dev.semel.operation.parts.PendingWebhook;
 import dev.semel.operation.parts.RecordSettings;
 import dev.semel.operation.parts.Revision;
 import dev.semel.operation.parts.RoutineCounter;
+import dev.semel.operation.parts.SavedRequest;
 import dev.semel.operation.parts.State;
 import dev.semel.operation.parts.Status;
 import dev.semel.operation.parts.Subject;
@@ -27,6 +28,7 @@ import org.jspecify.annotations.Nullable;
  * @param repeatOf the operation that this one was sent in spite of, as an identical or a similar request
  * @param since when it entered its state
  * @param version changes with the state, the revision or a decision, and never repeats
+ * @param saved the request that Semel sends by itself, on a route that delivers
  * @param asked the slots of the requests that were told that they may be its retries
  * @param journal its transitions, oldest first; the ledger keeps mere repeats beside the record
  * @param etag set by the ledger on every write, and compared by the next
@@ -47,6 +49,7 @@ public record Operation(
         @Nullable Approval approval,
         Set<Flag> marks,
         @Nullable PendingWebhook notice,
+        @Nullable SavedRequest saved,
         OwedAnswers owed,
         RoutineCounter routine,
         List<String> asked,
@@ -101,6 +104,11 @@ public record Operation(
     /** Whether the attempt in flight is a resend under the provider key. */
     public boolean isBeingResent() {
         return status instanceof Status.InFlight flight && flight.resending() != null;
+    }
+
+    /** For the record of a reserved attempt: whether Semel makes it by itself, with the saved request. */
+    public boolean isBeingDelivered() {
+        return saved != null && saved.isKept() && saved.tries() > 0 && !isBeingResent();
     }
 
     public boolean endsWith(JournalEntry.Kind kind) {
@@ -194,6 +202,7 @@ public record Operation(
                 approval,
                 marks,
                 notice,
+                saved,
                 owed,
                 routine,
                 asked,

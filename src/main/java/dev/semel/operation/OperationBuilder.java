@@ -13,6 +13,7 @@ import dev.semel.operation.parts.RecordSettings;
 import dev.semel.operation.parts.Revision;
 import dev.semel.operation.parts.RoutineCounter;
 import dev.semel.operation.parts.State;
+import dev.semel.operation.parts.SavedRequest;
 import dev.semel.operation.parts.Status;
 import dev.semel.operation.parts.Subject;
 import java.util.ArrayList;
@@ -39,6 +40,7 @@ final class OperationBuilder {
     private @Nullable Approval approval;
     private Set<Flag> marks;
     private @Nullable PendingWebhook notice;
+    private @Nullable SavedRequest saved;
     private OwedAnswers owed;
     private RoutineCounter routine;
     private List<String> asked;
@@ -60,6 +62,7 @@ final class OperationBuilder {
         approval = from.approval();
         marks = from.marks();
         notice = from.notice();
+        saved = from.saved();
         owed = from.owed();
         routine = from.routine();
         asked = from.asked();
@@ -88,6 +91,7 @@ final class OperationBuilder {
                 null,
                 Set.of(),
                 null,
+                null,
                 OwedAnswers.NOTHING,
                 RoutineCounter.NONE,
                 List.of(),
@@ -106,6 +110,7 @@ final class OperationBuilder {
     OperationBuilder enter(Status next, Notice.@Nullable Type cause) {
         since = next instanceof Status.Unknown unknown ? unknown.since() : now;
         status = next;
+saved = saved == null ? null : saved.entering(next.state());
         newVersion();
         if (cause != null) {
             announce(cause);
@@ -162,6 +167,7 @@ final class OperationBuilder {
     }
 
     OperationBuilder adopt(Subject newSubject, Revision newRevision, RecordSettings newTerms) {
+        saved = newRevision.isSameAs(revision) ? saved : null;
         subject = newSubject;
         revision = newRevision;
         terms = newTerms;
@@ -180,6 +186,11 @@ final class OperationBuilder {
 
     OperationBuilder notice(@Nullable PendingWebhook changed) {
         notice = changed;
+        return this;
+    }
+
+    OperationBuilder saved(@Nullable SavedRequest changed) {
+        saved = changed;
         return this;
     }
 
@@ -266,6 +277,7 @@ final class OperationBuilder {
                 approval,
                 marks,
                 notice,
+                saved,
                 owed,
                 routine,
                 asked,

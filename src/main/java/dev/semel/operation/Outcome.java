@@ -28,8 +28,16 @@ public sealed interface Outcome {
         }
     }
 
-    /** The target refused it, and waiting will not help. */
-    record Refused(String detail) implements Outcome {}
+    /**
+     * The target refused it, and waiting will not help.
+     *
+     * @param staleCredential whether it was a saved request that a fresh credential may get through
+     */
+    record Refused(String detail, boolean staleCredential) implements Outcome {
+        public Refused(String detail) {
+            this(detail, false);
+        }
+    }
 
     /** The target did nothing and asked to come back; {@code nextAttemptAt} is 0 if it named no time. */
     record TryLater(long nextAttemptAt, String detail) implements Outcome {}

@@ -232,6 +232,15 @@ public final class Policy {
         return Configuration.routeNames(configuration.routes());
     }
 
+    /** The name of the first route whose requests are saved, if there is one. */
+    public Optional<String> deliveringRoute() {
+        return configuration
+                .routesAndFallback()
+                .filter(route -> route.deliver != null && route.action == Action.PROTECT && !observed.include(route))
+                .map(route -> route.name)
+                .findFirst();
+    }
+
     public List<Route> routes() {
         return configuration.routes();
     }

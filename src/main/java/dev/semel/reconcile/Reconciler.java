@@ -38,6 +38,7 @@ public final class Reconciler {
     private final Resends resends;
     private final LookUps lookUps;
     private final RetainedRequests retained;
+    private final SavedRequests saved;
     private final LentCredentials lent = new LentCredentials();
     private final Map<OperationId, Future<Operation>> running = new HashMap<>();
 
@@ -61,6 +62,7 @@ public final class Reconciler {
                 random);
         lookUps = new LookUps(ledger, sender, routes.lookUps(), attempts.offloader(), attempts.telemetry());
         retained = new RetainedRequests(limits.retainedBytes());
+        saved = new SavedRequests(ledger);
     }
 
     /** Tries to settle an unknown with one of its own requests at hand, which is kept for later tries. */
@@ -111,7 +113,7 @@ public final class Reconciler {
                 || isChecking(operation)) {
             return false;
         }
-        if (retained.canCheck(operation, now)) {
+        if (retained.canCheck(operation, now) || saved.mayAllowCheck(operation)) {
             return true;
         }
         LookUp lookUp = routes.lookUps().apply(operation).orElse(null);
@@ -152,6 +154,9 @@ public final class Reconciler {
                     if (ended.succeeded() && ended.result().state() == State.COMPLETED) {
                         retained.forget(id);
                     }
+                    if (ended.succeeded()) {
+                        saved.checked(unknown, ended.result());
+                    }
                     checked.handle(ended);
                 });
         return checked.future();
@@ -159,7 +164,23 @@ public final class Reconciler {
 
     /** The one at hand may differ in an ignored field from the one that was sent. */
     private Future<Optional<Write>> bestRequest(Operation unknown, @Nullable Write atHand) {
-        Request kept = atHand != null && atHand.isRevisionOf(unknown) ? null : retained.request(unknown);
+        if (atHand != null && atHand.isRevisionOf(unknown)) {
+            return Future.succeededFuture(Optional.of(atHand));
+        }
+        Request stored = saved.of(unknown);
+        return stored == null
+                ? retainedRequest(unknown, atHand)
+                : routes.router()
+                        .apply(stored)
+                        .compose(decision -> decision instanceof RouteDecision.Protect protect
+                                        && protect.write().delivery() != null
+                                        && protect.write().isRevisionOf(unknown)
+                                ? Future.succeededFuture(Optional.of(protect.write()))
+                                : retainedRequest(unknown, atHand));
+    }
+
+    private Future<Optional<Write>> retainedRequest(Operation unknown, @Nullable Write atHand) {
+        Request kept = retained.request(unknown);
         if (kept == null) {
             return Future.succeededFuture(Optional.ofNullable(atHand));
         }

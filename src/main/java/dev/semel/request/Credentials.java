@@ -3,6 +3,7 @@ package dev.semel.request;
 import com.fasterxml.jackson.core.JsonPointer;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.semel.http.Headers;
+import dev.semel.http.Limits;
 import dev.semel.http.Text;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -62,6 +63,13 @@ public record Credentials(Headers headers, Map<JsonPointer, JsonNode> values) {
     public static boolean isSecretHeader(String lowerCaseName) {
         return lowerCaseName.equals("cookie")
                 || (hasAny(lowerCaseName, SECRET_WORDS) && !hasAny(lowerCaseName, OTHER_WORDS));
+    }
+
+    /** When the bearer token says that it expires, in milliseconds; {@link Long#MAX_VALUE} unless it is a JWT that does. */
+    public static long expiryOfToken(Headers headers) {
+        JsonNode expiry =
+                HeaderTree.claims(headers, Limits.DEFAULTS.jsonDepth()).path("exp");
+        return expiry.isNumber() ? (long) Math.max(0, 1_000 * expiry.asDouble()) : Long.MAX_VALUE;
     }
 
     private static boolean hasAny(String name, List<String> words) {

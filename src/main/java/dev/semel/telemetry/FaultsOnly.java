@@ -4,6 +4,7 @@ import dev.semel.http.Destination;
 import dev.semel.operation.Operation;
 import dev.semel.operation.Reason;
 import dev.semel.operation.parts.Evidence;
+import dev.semel.operation.parts.Obstacle;
 import dev.semel.operation.parts.Subject;
 import dev.semel.operation.parts.UnknownCause;
 import org.jspecify.annotations.Nullable;
@@ -41,6 +42,12 @@ public record FaultsOnly(Telemetry real) implements Telemetry {
 
     @Override
     public void reconciled(Operation operation, Evidence method, String result) {}
+
+    @Override
+    public void delivered(Operation operation) {}
+
+    @Override
+    public void deliveryStopped(Operation operation, Obstacle why) {}
 
     @Override
     public void duplicateFound(Operation operation) {}

@@ -7,6 +7,7 @@ import dev.semel.http.Destination;
 import dev.semel.operation.Operation;
 import dev.semel.operation.Reason;
 import dev.semel.operation.parts.Evidence;
+import dev.semel.operation.parts.Obstacle;
 import dev.semel.operation.parts.Subject;
 import dev.semel.operation.parts.UnknownCause;
 import dev.semel.runtime.LruMap;
@@ -174,6 +175,20 @@ public final class Reporter implements Telemetry {
                     .field("result", result)
                     .end();
         }
+    }
+
+    @Override
+    public void delivered(Operation operation) {
+        routeOf(operation).deliveries(operation.state()).increment();
+        if (log.shows(LogLevel.NOTABLE)) {
+            about("delivery", operation).end();
+        }
+    }
+
+    @Override
+    public void deliveryStopped(Operation operation, Obstacle why) {
+        routeOf(operation).deliveriesStopped(why).increment();
+        about("delivery_stopped", operation).field("reason", why.code()).end();
     }
 
     @Override

@@ -2,6 +2,8 @@ package dev.semel.telemetry;
 
 import dev.semel.operation.Reason;
 import dev.semel.operation.parts.Evidence;
+import dev.semel.operation.parts.Obstacle;
+import dev.semel.operation.parts.State;
 import dev.semel.operation.parts.UnknownCause;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -52,6 +54,15 @@ final class RouteMeters {
 
     Counter reconciliations(Evidence method, String result) {
         return counter("reconciliations", "Resends and look-ups by result", "method", method.code(), "result", result);
+    }
+
+    Counter deliveries(State state) {
+        return counter(
+                "deliveries", "Attempts that Semel made by itself, by the state that they left", "state", state.code());
+    }
+
+    Counter deliveriesStopped(Obstacle why) {
+        return counter("deliveries.stopped", "Saved requests that Semel could not deliver", "reason", why.code());
     }
 
     Counter operatorDecisions(String decision) {

@@ -4,6 +4,7 @@ import dev.semel.http.Destination;
 import dev.semel.operation.Operation;
 import dev.semel.operation.Reason;
 import dev.semel.operation.parts.Evidence;
+import dev.semel.operation.parts.Obstacle;
 import dev.semel.operation.parts.Subject;
 import dev.semel.operation.parts.UnknownCause;
 import org.jspecify.annotations.Nullable;
@@ -38,6 +39,12 @@ public interface Telemetry {
 
     /** A resend or look-up ended as {@code completed}, {@code absent}, {@code duplicates} or {@code unknown}. */
     void reconciled(Operation operation, Evidence method, String result);
+
+    /** Semel has made an attempt by itself, with a saved request, which left the operation so. */
+    void delivered(Operation operation);
+
+    /** Semel does not send a saved request, which now needs its agent or a person. */
+    void deliveryStopped(Operation operation, Obstacle why);
 
     /** There is new evidence that an operation had more than one effect. */
     void duplicateFound(Operation operation);

@@ -109,7 +109,7 @@ final class Format1 {
                 Set.copyOf(words("DUPLICATES FALSE_BLOCK SUPERSEDED")
                         .map(Flag::valueOf)
                         .toList()),
-                new PendingWebhook(List.of(notice), AT + 60, 4),
+                new PendingWebhook(List.of(notice), AT + 60, 4), null,
                 OwedAnswers.NOTHING,
                 RoutineCounter.NONE,
                 List.of(),
@@ -136,6 +136,7 @@ final class Format1 {
                 new AttemptHistory(0, 0, 0, 0, 0, null),
                 null,
                 Set.of(),
+                null,
                 null,
                 OwedAnswers.NOTHING,
                 RoutineCounter.NONE,

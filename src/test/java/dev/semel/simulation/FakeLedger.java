@@ -10,6 +10,7 @@ import dev.semel.operation.Reason;
 import dev.semel.operation.parts.JournalEntry;
 import dev.semel.operation.parts.OperationId;
 import dev.semel.operation.parts.State;
+import dev.semel.policy.yaml.Written;
 import io.vertx.core.Future;
 import io.vertx.core.Promise;
 import java.util.List;
@@ -135,6 +136,11 @@ final class FakeLedger implements Ledger {
                         .map(world.records::occupant)
                         .filter(Objects::nonNull)
                         .toList());
+    }
+
+    @Override
+    public long generation(OperationId id) {
+        return 0;
     }
 
     @Override

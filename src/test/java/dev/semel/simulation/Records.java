@@ -191,6 +191,7 @@ final class Records {
                 held.approval(),
                 held.marks(),
                 held.notice(),
+                held.saved(),
                 held.owed(),
                 held.routine(),
                 held.asked(),

@@ -101,6 +101,9 @@ public final class Check implements Callable<Integer> {
         }
         Optional<String> valid = options.file().map(file -> file + " is valid");
         say("Config", valid.orElse("there is no semel.yaml here, so the defaults apply"));
+        policy.deliveringRoute()
+                .ifPresent(route ->
+                        say("Note", "\"" + route + "\" has deliver, so on Redis every Semel needs a --ledger-key"));
         List<String> edited = new ServedRoutes(home.home(), options.namespace(), policy).editedOrNew();
         if (!edited.isEmpty()) {
             say("Warning", RouteEdits.warning(edited));

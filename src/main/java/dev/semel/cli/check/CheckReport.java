@@ -9,10 +9,13 @@ import dev.semel.operation.Arrival;
 import dev.semel.operation.LookUpResult;
 import dev.semel.operation.Operation;
 import dev.semel.operation.Proposal;
+import dev.semel.operation.parts.Obstacle;
 import dev.semel.operation.parts.OperationId;
 import dev.semel.operation.parts.RecordSettings;
 import dev.semel.operation.parts.Revision;
+import dev.semel.operation.parts.SavedRequest;
 import dev.semel.operation.parts.Subject;
+import dev.semel.policy.route.DeliverySettings;
 import dev.semel.policy.route.LookUp;
 import dev.semel.policy.route.UnusableRequest;
 import dev.semel.policy.route.Write;
@@ -22,6 +25,7 @@ import dev.semel.request.secrets.Secrets;
 import dev.semel.telemetry.LogFormat;
 import java.net.URLEncoder;
 import java.nio.charset.StandardCharsets;
+import java.time.Instant;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
@@ -94,7 +98,22 @@ final class CheckReport {
                 say("", "with " + name + ": " + (soundsSecret(name) ? MASK : value));
             }
         }
+        explainDelivery();
         return explainReconciling();
+    }
+
+    private void explainDelivery() {
+        DeliverySettings delivery = write.delivery();
+        if (delivery != null) {
+            SavedRequest saved = delivery.save(write.call(), System.currentTimeMillis(), 0);
+            Obstacle obstacle = saved.obstacle();
+            say(
+                    "Delivery",
+                    obstacle != null
+                            ? "none, because " + obstacle.clause()
+                            : "saved, and sent by Semel itself in up to " + delivery.tries() + " tries, until "
+                                    + Instant.ofEpochMilli(saved.bounds().expiresAt()));
+        }
     }
 
     private String identity() {

@@ -92,7 +92,12 @@ abstract class OpsCommand implements Callable<Integer> {
                 StandardError.tell(
                         why + ", so this opens the ledger " + options.ledger.describe(options.home) + " itself.");
                 OpsClient api = new OpsClient(service.adminUrl(), options.adminToken());
-                return report(api, ask(api));
+                OpsClient.Reply reply = ask(api);
+                if (reply.document().at("/delivery/next_try_at").isTextual()) {
+                    StandardError.tell(
+                            "this command sends nothing. The saved request goes out while `semel serve` runs with its routes.");
+                }
+                return report(api, reply);
             });
         }
     }

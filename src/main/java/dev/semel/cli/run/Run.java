@@ -76,7 +76,9 @@ public final class Run implements Callable<Integer>, Flags.WrapsCommand {
                 if (exit.started()) {
                     service.loop()
                             .run(() -> log.announce(
-                                    "summary", "semel: " + RunSummary.of(service.reporter(), options, launch != null)));
+                                    "summary",
+                                    "semel: " + RunSummary.of(service.reporter(), options, launch != null)
+                                            + RunSummary.ofSaved(service.reporter(), policy)));
                 }
                 return exit.status();
             });

@@ -3,6 +3,7 @@ package dev.semel.cli.run;
 import dev.semel.cli.options.ServiceOptions;
 import dev.semel.observe.Duplicate;
 import dev.semel.operation.Reason;
+import dev.semel.policy.Policy;
 import dev.semel.telemetry.Reporter;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
@@ -32,6 +33,20 @@ final class RunSummary {
                         .collect(Collectors.joining(", ", total + (total == 1 ? " request: " : " requests: "), ". "))
                 + observed(reporter)
                 + advice(reporter, total, ledgerFlags(options), inEvent);
+    }
+
+    /** The program may have been told that it need not repeat a write, and this Semel has just stopped. */
+    static String ofSaved(Reporter reporter, Policy policy) {
+        boolean waiting = sum(
+                        reporter::count,
+                        Reason.APPROVAL_REQUIRED,
+                        Reason.NOT_SENT,
+                        Reason.ABANDONED,
+                        Reason.OUTCOME_UNKNOWN)
+                > 0;
+        return waiting && policy.deliveringRoute().isPresent()
+                ? " (Saved writes are delivered only while a Semel runs on this ledger with these routes, as `semel serve` does.)"
+                : "";
     }
 
     /** What the observed writes showed; empty if there were none. */

@@ -34,7 +34,8 @@ public final class Encryption {
             RecordField.PARAMETERS, RecordField.ENCRYPTED_PARAMETERS,
             RecordField.OLDER_PARAMETERS, RecordField.ENCRYPTED_OLDER_PARAMETERS,
             RecordField.PREVIOUS_PARAMETERS, RecordField.ENCRYPTED_PREVIOUS_PARAMETERS,
-            RecordField.ANSWER, RecordField.ENCRYPTED_ANSWER));
+            RecordField.SAVED_REQUEST, RecordField.ENCRYPTED_SAVED_REQUEST,
+RecordField.ANSWER, RecordField.ENCRYPTED_ANSWER));
 
     private final @Nullable LedgerKey current;
     private final Map<String, LedgerKey> byId = new HashMap<>();

@@ -63,7 +63,7 @@ final class Format1Decoder {
                 Layouts.readSends(in),
                 in.flag() ? Layouts.readApproval(in, EarlierRevisions.of(content.previousParameters())) : null,
                 flags(in),
-                in.flag() ? webhook(in, status, revision) : null,
+                in.flag() ? webhook(in, status, revision) : null, null,
                 OwedAnswers.NOTHING,
                 RoutineCounter.NONE,
                 List.of(),

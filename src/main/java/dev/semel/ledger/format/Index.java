@@ -1,5 +1,6 @@
 package dev.semel.ledger.format;
 
+import dev.semel.operation.DeliveryTransitions;
 import dev.semel.ledger.Ledger;
 import dev.semel.operation.ApprovalTransitions;
 import dev.semel.operation.IndexTag;
@@ -45,6 +46,7 @@ public final class Index {
                 switch (queue) {
                     case LEASES -> 'L';
                     case CHECKS -> 'C';
+case DELIVERIES -> 'D';
                     case APPROVALS -> 'P';
                     case NOTICES -> 'A';
                     case UNKNOWN_NOTICES -> 'U';
@@ -152,7 +154,8 @@ public final class Index {
                 long time = ApprovalTransitions.dueAt(operation);
                 yield time == RecordSettings.FOREVER ? OptionalLong.empty() : OptionalLong.of(time);
             }
-            case NOTICES -> operation.doubt() == null ? webhookDue : OptionalLong.empty();
+            case DELIVERIES -> DeliveryTransitions.dueAt(operation);
+case NOTICES -> operation.doubt() == null ? webhookDue : OptionalLong.empty();
             case UNKNOWN_NOTICES -> operation.state() == State.UNKNOWN ? webhookDue : OptionalLong.empty();
         };
     }

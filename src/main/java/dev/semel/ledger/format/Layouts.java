@@ -313,19 +313,23 @@ final class Layouts {
     }
 
     static void writeAnswer(FieldWriter out, Response answer) {
-        Headers headers = answer.headers();
-        out.number(answer.status()).text(answer.phrase()).number(headers.size());
+        out.number(answer.status()).text(answer.phrase());
+        writeHeaders(out, answer.headers());
+        out.number(answer.body().length).raw(answer.body());
+    }
+
+    static void writeHeaders(FieldWriter out, Headers headers) {
+        out.number(headers.size());
         for (int i = 0; i < headers.size(); i++) {
             out.text(headers.name(i)).text(headers.value(i));
         }
-        out.number(answer.body().length).raw(answer.body());
     }
 
     static Response readAnswer(FieldReader in) {
         return new Response(in.integer(), in.text(), readHeaders(in), in.raw(in.count()));
     }
 
-    private static Headers readHeaders(FieldReader in) {
+    static Headers readHeaders(FieldReader in) {
         List<String> namesAndValues = new ArrayList<>();
         for (long left = 2L * in.count(); left > 0; left--) {
             namesAndValues.add(in.text());

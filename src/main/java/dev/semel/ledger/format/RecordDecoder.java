@@ -80,6 +80,7 @@ public final class RecordDecoder {
                 approval(fields),
                 fields.orElse(RecordField.FLAGS, Layouts::readFlags, Set.of()),
                 fields.optional(RecordField.WEBHOOK, Layouts::readWebhook),
+                SavedRequestLayout.read(fields),
                 fields.orElse(RecordField.OWED, Layouts::readOwed, OwedAnswers.NOTHING),
                 fields.orElse(RecordField.ROUTINE, Layouts::readRoutine, RoutineCounter.NONE),
                 fields.orElse(RecordField.ASKED, in -> in.list(in::text), List.of()),

@@ -51,6 +51,7 @@ public final class RecordEncoder {
         request(record, operation);
         progress(record, operation);
         repeats(record, operation);
+        SavedRequestLayout.write(record, operation, encryption);
         encryption.seal(record, RecordField.NOTES, operation);
         if (!keepsParametersApart(operation)) {
             parameters(record, operation, encryption);

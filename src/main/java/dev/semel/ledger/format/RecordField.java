@@ -34,7 +34,11 @@ enum RecordField {
     ENCRYPTED_PREVIOUS_PARAMETERS(25),
     ENCRYPTED_ANSWER(26),
     HEADER_SLOT(27),
-    WEBHOOK(60),
+    DELIVERY(50),
+    /** Never stored: without a ledger key, no request is saved. */
+    SAVED_REQUEST(51),
+    ENCRYPTED_SAVED_REQUEST(52),
+WEBHOOK(60),
     APPROVERS(61),
     TRACE(70),
     DENIALS(65),

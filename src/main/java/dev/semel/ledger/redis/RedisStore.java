@@ -218,6 +218,11 @@ public final class RedisStore implements Store {
     }
 
     @Override
+    public long generation(OperationId id) {
+        return monitor.group(keys.group(id)).checkpoint().generation();
+    }
+
+    @Override
     public Future<Boolean> acceptLoss() {
         return monitor.acceptLoss();
     }

@@ -23,6 +23,7 @@ final class SqliteHistory {
     private final LedgerClock clock;
     private final WitnessFiles witness;
     private @Nullable Row row;
+    private volatile long committedGeneration;
 
     private record Row(String epoch, long generation, long count, boolean lost, String steps) {}
 
@@ -75,9 +76,15 @@ final class SqliteHistory {
         return checkpoints().stream().anyMatch(checkpoint -> checkpoint.generation() > known);
     }
 
+    /** As of the latest transaction. Any thread may ask. */
+    long generation() {
+        return committedGeneration;
+    }
+
     /** The checkpoint is saved before any request of the transaction is sent. */
     void afterTransaction(boolean committed) {
         if (committed && row != null && !row.lost()) {
+            committedGeneration = row.generation();
             witness.save(0, new Checkpoint(row.epoch(), row.generation(), 0, row.count(), clock.now()));
         }
         row = null;

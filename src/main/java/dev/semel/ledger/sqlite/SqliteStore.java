@@ -201,6 +201,11 @@ public final class SqliteStore implements Store {
     }
 
     @Override
+    public long generation(OperationId id) {
+        return history.generation();
+    }
+
+    @Override
     public Future<Boolean> acceptLoss() {
         return thread.submit(Access.READ, SqliteFile::isGone)
                 .compose(gone -> thread.submit(Access.REOPEN, file -> history.acceptLoss(file) || gone));

@@ -71,8 +71,14 @@ public record ConditionalWrite(
         State state = next.state();
         return startsAttempt()
                 || (couldBeSent && (state == State.CANCELLED || state == State.DENIED || state == State.COMPLETED))
+                || replacesSavedRequest()
                 || gains(Flag.SUPERSEDED)
                 || gains(Flag.DUPLICATES);
+    }
+
+    /** Semel would send the earlier revision by itself, although its agent has changed it. */
+    private boolean replacesSavedRequest() {
+        return basis != null && basis.saved() != null && !basis.revision().isSameAs(next.revision());
     }
 
     private boolean gains(Flag flag) {

@@ -63,6 +63,9 @@ public interface Store {
 
     Future<Boolean> acceptLoss();
 
+    /** See {@link Checkpoint#generation}. */
+    long generation(OperationId id);
+
     Future<Void> close();
 
     /**

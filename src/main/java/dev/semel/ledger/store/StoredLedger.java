@@ -5,12 +5,14 @@ import dev.semel.ledger.LedgerUnavailable;
 import dev.semel.ledger.Query;
 import dev.semel.ledger.SecretHandling;
 import dev.semel.ledger.format.StoredRecord;
+import dev.semel.operation.DeliveryTransitions;
 import dev.semel.operation.Operation;
 import dev.semel.operation.Reason;
 import dev.semel.operation.parts.EncryptedFields;
 import dev.semel.operation.parts.JournalEntry;
 import dev.semel.operation.parts.OperationId;
 import dev.semel.operation.parts.State;
+import dev.semel.policy.yaml.Written;
 import io.vertx.core.Context;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
@@ -27,6 +29,7 @@ import org.jspecify.annotations.Nullable;
 /** The ledger over either store. */
 public final class StoredLedger implements Ledger {
     private static final int MOST_WRITES_WAITING = 16_384;
+    private static final int ERASED_AT_ONCE = 200;
 
     private final Store store;
     private final RecordCodec codec;
@@ -230,14 +233,41 @@ public final class StoredLedger implements Ledger {
     }
 
     @Override
+    public long generation(OperationId id) {
+        return store.generation(id);
+    }
+
+    @Override
     public Future<Boolean> acceptLoss(String operator) {
-        return store.acceptLoss().onSuccess(accepted -> {
-            if (accepted) {
-                warn.accept("Operator " + operator
-                        + " accepted the loss of the ledger's records. A repeat of an earlier write"
-                        + " will be sent as new.");
-            }
-        });
+        return store.acceptLoss()
+                .onSuccess(accepted -> {
+                    if (accepted) {
+                        warn.accept("Operator " + operator
+                                + " accepted the loss of the ledger's records. A repeat of an earlier write"
+                                + " will be sent as new.");
+                    }
+                })
+                .compose(accepted -> !accepted
+                        ? Future.succeededFuture(false)
+                        : eraseSavedRequests(Queue.LEASES, null)
+                                .compose(erased -> eraseSavedRequests(Queue.DELIVERIES, null))
+                                .onFailure(failure -> warn.accept(
+                                        "Some saved requests could not be erased yet. None of them will be sent."))
+                                .transform(ended -> Future.succeededFuture(true)));
+    }
+
+    /** One that is missed here is of an older generation all the same, and is erased when it falls due. */
+    private Future<Void> eraseSavedRequests(Queue queue, @Nullable String cursor) {
+        return due(queue, Long.MAX_VALUE, cursor, ERASED_AT_ONCE)
+                .compose(page -> Future.join(page.items().stream()
+                                .map(each -> update(
+                                        each,
+                                        current -> DeliveryTransitions.end(
+                                                current, now(), generation(current.id()), now())))
+                                .toList())
+                        .compose(erased -> page.next() == null
+                                ? Future.succeededFuture()
+                                : eraseSavedRequests(queue, page.next())));
     }
 
     @Override

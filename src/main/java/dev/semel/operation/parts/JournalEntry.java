@@ -22,6 +22,10 @@ public record JournalEntry(long at, Kind kind, @Nullable String operator, String
         /** A request arrived and was not sent; the detail is the code of its reason. */
         REPEAT,
         RESEND,
+        /** Semel took up the saved request; its attempt follows. */
+        DELIVERY,
+        /** Semel does not send it by itself; the detail is the code of the {@link Obstacle}. */
+        DELIVERY_STOPPED,
         COMPLETED,
         /** No byte reached the target. */
         NOT_SENT,

@@ -109,7 +109,10 @@ public final class Identity {
             throw new InvalidRequest(
                     Reason.KEY_REQUIRED,
                     "This route needs a " + INTENT + (route.keyPerAttempt ? "" : " or " + IDEMPOTENCY_KEY)
-                            + " header that names the write.");
+                            + " header that names the write"
+                            + (route.deliver == null
+                                    ? "."
+                                    : ", or an event, because Semel may send it later by itself."));
         }
         return new Key(Basis.FINGERPRINT, "", List.of());
     }

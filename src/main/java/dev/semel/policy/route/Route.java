@@ -47,6 +47,7 @@ public final class Route {
             "stamp",
             "lookup",
             "approval",
+            "deliver",
             "errors",
             "too-large",
             "protocol");
@@ -99,6 +100,7 @@ public final class Route {
     final @Nullable Expression stamp;
     public final @Nullable LookUpSettings lookUp;
     public final @Nullable ApprovalSettings approval;
+    public final @Nullable DeliverySettings deliver;
     public final @Nullable Expression errors;
     public final Protocol protocol;
 
@@ -123,7 +125,8 @@ public final class Route {
                 .flatMap(list -> list.someItems().stream())
                 .map(Expression::onRequest)
                 .toList();
-        requireKey = layers.one("require-key").map(Setting::flag).orElse(false);
+        deliver = layers.one("deliver").flatMap(DeliverySettings::read).orElse(null);
+        requireKey = layers.one("require-key").map(Setting::flag).orElse(false) || deliver != null;
         keyPerAttempt = layers.one("client-key")
                 .map(value -> value.choice(List.of("intent", "per-attempt")))
                 .equals(Optional.of("per-attempt"));

@@ -22,7 +22,10 @@ import dev.semel.policy.protocol.ToolCall;
 import dev.semel.request.Baggage;
 import dev.semel.request.Credentials;
 import dev.semel.request.Encodings;
+import dev.semel.request.Hash;
 import dev.semel.request.InvalidRequest;
+import dev.semel.request.NamedCaller;
+import dev.semel.request.Signatures;
 import dev.semel.request.SignedHeaders;
 import dev.semel.request.secrets.RecordedParameters;
 import java.util.List;
@@ -81,8 +84,7 @@ public record RoutedWrite(
         OperationId id = identity.isKeyed() ? new OperationId(slot, "") : null;
         String path = view.shownPath();
         Revision revision = new Revision(
-                fingerprints.digest(
-                        account, event == null || event.credential().isEmpty() ? credential : event.credential()),
+                fingerprints.digest(account, approvedCaller(view, fingerprints, event, credential)),
                 fingerprint,
                 credential,
                 call.method(),
@@ -123,6 +125,21 @@ public record RoutedWrite(
                 identity.identifiedBy(),
                 proposal,
                 supersedes);
+    }
+
+    /** An approval outlasts a refreshed JWT under a launcher, and where the write may wait for longer than a token lives. */
+    private static String approvedCaller(
+            RequestView view, Fingerprints fingerprints, Subject.@Nullable InEvent event, String credential) {
+        if (event != null && !event.credential().isEmpty()) {
+            return event.credential();
+        }
+        return view.route().deliver == null
+                ? credential
+                : NamedCaller.of(
+                                fingerprints.steady(view.credentials()),
+                                view.limits().jsonDepth())
+                        .refreshable()
+                        .hash(new Hash());
     }
 
     /** The same for a route that is only observed. */
@@ -181,6 +198,11 @@ public record RoutedWrite(
     }
 
     @Override
+    public @Nullable DeliverySettings delivery() {
+        return proposal.terms().rehearsal() ? null : route.deliver;
+    }
+
+    @Override
     public Request outgoing(Operation reserved) throws UnusableRequest {
         ProviderKeySettings place = route.providerKey;
         String header = place == null ? null : place.header();
@@ -230,7 +252,24 @@ public record RoutedWrite(
 
     @Override
     public Outcome judge(Response answer, boolean whole, Operation reserved, long now) {
-        return responses.judge(answer, whole, reserved, now);
+        Outcome outcome = responses.judge(answer, whole, reserved, now);
+        return outcome instanceof Outcome.Refused && reserved.isBeingDelivered() && mayBlameCredential(answer.status())
+                ? new Outcome.Refused(outcome.detail(), true)
+                : outcome;
+    }
+
+    /** How long a signature or a session lasts is for the target to say, so these are tried and not guessed at. */
+    private boolean mayBlameCredential(int status) {
+        return switch (status) {
+            case 401 -> true;
+            case 400, 403 ->
+                !Signatures.of(freshView.get().request())
+                        .steady(credentials)
+                        .hash(new Hash())
+                        .equals(credentials.hash(new Hash()));
+            case 404 -> call.headers().first("Mcp-Session-Id") != null;
+            default -> false;
+        };
     }
 
     @Override

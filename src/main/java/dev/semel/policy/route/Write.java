@@ -12,7 +12,7 @@ import java.util.Optional;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** One protected request with its route's rules bound to it. It holds credentials, so it lives only in memory. */
+/** One protected request with its route's rules bound to it. It holds credentials, so it is never stored in clear. */
 public interface Write {
     Proposal proposal();
 
@@ -49,6 +49,11 @@ public interface Write {
     long waitMillis();
 
     Retry retry();
+
+    /** Null unless Semel saves the request, to send it by itself. */
+    default @Nullable DeliverySettings delivery() {
+        return null;
+    }
 
     ErrorDialect dialect();
 

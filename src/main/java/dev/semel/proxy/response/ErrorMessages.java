@@ -2,6 +2,7 @@ package dev.semel.proxy.response;
 
 import dev.semel.gate.CallerResult;
 import dev.semel.http.Response;
+import dev.semel.operation.DeliveryTransitions;
 import dev.semel.operation.Operation;
 import dev.semel.operation.parts.Approval;
 import dev.semel.operation.parts.JournalEntry;
@@ -16,6 +17,9 @@ final class ErrorMessages {
 
     private static final String OTHER_CREDENTIAL_IN_EVENT = " If tokens change between the runs of an event, or it has"
             + " several users, the operator can give the route an account.";
+
+    private static final String NO_NEED_TO_REPEAT =
+            " You need not repeat it, and must not do it another way. Tell the user that it is waiting. An unchanged repeat is safe, and gets the result once there is one.";
 
     private ErrorMessages() {}
 
@@ -34,6 +38,7 @@ final class ErrorMessages {
     static String held(CallerResult.Held held) {
         Operation operation = held.operation();
         String cause = held.cause().isEmpty() ? "" : ": " + held.cause().replaceFirst("\\.$", "");
+        boolean delivered = operation != null && DeliveryTransitions.isPending(operation);
         return switch (held.reason()) {
             case IN_FLIGHT ->
                 held.retryInMillis() == CallerResult.Held.NO_RETRY
@@ -66,8 +71,8 @@ final class ErrorMessages {
                 "This operation was cancelled, by an operator or by a newer intent, and was not sent. Do not repeat it.";
             case APPROVAL_REQUIRED ->
                 "This request needs " + approvalOf(operation)
-                        + " and was not sent. Tell the user that it is waiting, and repeat"
-                        + " it unchanged once it is approved; any change needs a new approval.";
+                        + (delivered ? " and was not sent yet. It is saved, and will be sent once it is approved." + NO_NEED_TO_REPEAT
+ : " and was not sent. Tell the user that it is waiting, and repeat it unchanged once it is approved; any change needs a new approval.");
             case APPROVAL_DENIED ->
                 "An operator denied this request, and it was not sent. Do not repeat it or work round it; tell the"
                         + " user.";
@@ -75,8 +80,12 @@ final class ErrorMessages {
                 "This request has been tried as often as its route allows, without effect, and was not sent again."
                         + KEEP_THE_KEY + " tell the user that an operator must release it.";
             case NOT_SENT ->
-                "This request was not sent" + (cause.isEmpty() ? ", because the target asked for a pause" : cause)
-                        + ". The operation has had no effect so far. Repeat it unchanged later.";
+                delivered
+                        ? "This request has had no effect yet" + cause
+                                + ". It is saved, and will be sent as soon as it can be." + NO_NEED_TO_REPEAT
+                        : "This request was not sent"
+                                + (cause.isEmpty() ? ", because the target asked for a pause" : cause)
+                                + ". The operation has had no effect so far. Repeat it unchanged later.";
             case PRECONDITION_FAILED ->
                 "This request was not sent, because the target is not in the state that its route requires. The"
                         + " operation has had no effect"

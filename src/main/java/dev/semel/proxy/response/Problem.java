@@ -7,6 +7,8 @@ import dev.semel.http.Headers;
 import dev.semel.http.Response;
 import dev.semel.operation.Operation;
 import dev.semel.operation.Reason;
+import dev.semel.operation.parts.Obstacle;
+import dev.semel.operation.parts.SavedRequest;
 import dev.semel.operation.parts.UnknownCause;
 import dev.semel.upstream.ConnectFailure;
 import java.nio.charset.StandardCharsets;
@@ -144,6 +146,16 @@ public record Problem(
             into.put(
                     "next_attempt_at",
                     Instant.ofEpochMilli(operation.nextAttemptAt()).toString());
+        }
+        SavedRequest saved = operation.saved();
+        if (saved != null && !operation.state().mayHaveEffect()) {
+            Obstacle obstacle = saved.obstacle();
+            into.put("delivery", obstacle == null ? "pending" : obstacle.code());
+            if (obstacle == null) {
+                into.put(
+                        "deliver_until",
+                        Instant.ofEpochMilli(saved.bounds().expiresAt()).toString());
+            }
         }
         return into;
     }

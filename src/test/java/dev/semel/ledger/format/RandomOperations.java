@@ -97,7 +97,7 @@ final class RandomOperations {
                                 several(this::bytes),
                                 several(() -> new EarlierRevisions.Denial(text(), text(), number()))))),
                 Set.copyOf(several(() -> any(List.of(Flag.values())))),
-                maybe(() -> new PendingWebhook(List.of(notice(), notice()), number(), count())),
+                maybe(() -> new PendingWebhook(List.of(notice(), notice()), number(), count())), null,
                 new OwedAnswers(count(), count(), number(), number(), count()),
                 new RoutineCounter(several(this::number), number()),
                 several(this::text),

@@ -1,0 +1,197 @@
+package dev.semel.operation;
+
+import dev.semel.http.Request;
+import dev.semel.operation.parts.JournalEntry;
+import dev.semel.operation.parts.Obstacle;
+import dev.semel.operation.parts.RecordSettings;
+import dev.semel.operation.parts.SavedRequest;
+import dev.semel.operation.parts.State;
+import dev.semel.operation.parts.Status;
+import java.util.Arrays;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.random.RandomGenerator;
+import org.jspecify.annotations.Nullable;
+
+/** The transitions by which Semel saves a request, and sends it by itself. Each gives nothing if there is no change. */
+public final class DeliveryTransitions {
+    /** For so long the process that has taken a request up has it to itself. */
+    private static final long CLAIM = 5_000;
+
+    /** A process that cannot send a request leaves it to the others for so long, and only then says so. */
+    private static final long LEFT_TO_OTHERS = 10_000;
+
+    private static final long AFTER_NOBODY_COULD = 30_000;
+
+    private DeliveryTransitions() {}
+
+    /** When some process must next look at the saved request, to send it or to erase it. */
+    public static OptionalLong dueAt(Operation operation) {
+        SavedRequest saved = operation.saved();
+        if (saved == null || !saved.isKept() || operation.state() == State.IN_FLIGHT) {
+            return OptionalLong.empty();
+        }
+        long sendAt = operation.state() == State.READY ? sendAt(operation, saved) : RecordSettings.FOREVER;
+        return OptionalLong.of(Math.min(sendAt, saved.bounds().expiresAt()));
+    }
+
+    private static long sendAt(Operation ready, SavedRequest saved) {
+        return Math.max(saved.notBefore(), Math.max(ready.nextAttemptAt(), ready.since() + saved.pause()));
+    }
+
+    /** Whether Semel is going to send the operation by itself, once it may. */
+    public static boolean isPending(Operation operation) {
+        SavedRequest saved = operation.saved();
+        return saved != null && saved.obstacle() == null && !operation.state().mayHaveEffect();
+    }
+
+    /**
+     * Adds an agent's request to what was decided about it, in place of an earlier one.
+     *
+     * @param offered null if the request's route does not deliver
+     */
+    public static Admission save(Admission decided, Proposal request, @Nullable SavedRequest offered, long now) {
+        Operation operation = decided.operation();
+        SavedRequest earlier = operation.saved();
+        if ((offered == null && earlier == null) || !isOpenTo(decided, request)) {
+            return decided;
+        }
+        Optional<Operation> changed;
+        if (offered == null || !operation.id().slot().equals(request.slot())) {
+            changed = stop(operation, Obstacle.ROUTE_CHANGED, now);
+        } else if (earlier != null && isAsGood(earlier, offered)) {
+            changed = Optional.empty();
+        } else {
+            changed = Optional.of(with(operation, offered, now));
+        }
+        return changed.map(next -> new Admission(decided.reason(), next, true)).orElse(decided);
+    }
+
+    private static boolean isOpenTo(Admission decided, Proposal request) {
+        return switch (decided.reason()) {
+            case FORWARDED, APPROVAL_REQUIRED, NOT_SENT -> true;
+            case OUTCOME_UNKNOWN ->
+                request.isRevisionOf(decided.operation()) && request.hasCallerOf(decided.operation());
+            default -> false;
+        };
+    }
+
+    /** An agent that keeps asking must not cause a write each time. */
+    private static boolean isAsGood(SavedRequest earlier, SavedRequest offered) {
+        Request old = earlier.request();
+        Request fresh = offered.request();
+        if (old == null || fresh == null) {
+            return !earlier.isKept() && earlier.tries() == 0 && earlier.obstacle() == offered.obstacle();
+        }
+        return earlier.tries() == 0
+                && earlier.obstacle() == null
+                && earlier.endAt(offered.bounds().savedAt(), offered.bounds().generation()) == null
+                && old.target().equals(fresh.target())
+                && old.headers().equals(fresh.headers())
+                && Arrays.equals(old.body(), fresh.body())
+                && Objects.equals(old.launch(), fresh.launch());
+    }
+
+    /** Whether the request, as some routes see it, is the very operation and revision that it was saved for. */
+    public static boolean fits(Proposal request, Operation operation) {
+        return operation.id().keyed()
+                && operation.id().slot().equals(request.slot())
+                && request.isRevisionOf(operation);
+    }
+
+    /** Erases a saved request that is too old, out of tries, or from before a loss. {@code latest} is the most that the time can be. */
+    public static Optional<Operation> end(Operation current, long latest, long generation, long now) {
+        SavedRequest saved = current.saved();
+        if (saved == null) {
+            return Optional.empty();
+        }
+        Obstacle end = current.state() == State.READY && !saved.hasTriesLeft()
+                ? Obstacle.TRIES_USED
+                : saved.endAt(latest, generation);
+        return end == null ? Optional.empty() : stop(current, end, now);
+    }
+
+    /** Erases the saved request, and leaves the operation to its agent or a person. */
+    public static Optional<Operation> stop(Operation current, Obstacle why, long now) {
+        SavedRequest saved = current.saved();
+        return saved == null || !saved.isKept() ? Optional.empty() : Optional.of(with(current, saved.erased(why), now));
+    }
+
+    /** Takes up a request that is due. That spends no try, and it falls due again if no attempt follows. */
+    public static Optional<Operation> claim(Operation current, long now) {
+        return putOff(current, null, 0, CLAIM, now);
+    }
+
+    /** Says why a request that has long been due is not sent. It is kept, and the tries too. */
+    public static Optional<Operation> leave(Operation current, Obstacle why, long now) {
+        return putOff(current, why, LEFT_TO_OTHERS, AFTER_NOBODY_COULD, now);
+    }
+
+    private static Optional<Operation> putOff(
+            Operation current, @Nullable Obstacle why, long overdueBy, long millis, long now) {
+        SavedRequest saved = current.saved();
+        return saved != null
+                        && saved.isKept()
+                        && current.state() == State.READY
+                        && now >= sendAt(current, saved) + overdueBy
+                ? Optional.of(with(current, saved.facing(why, now + millis), now))
+                : Optional.empty();
+    }
+
+    private static Operation with(Operation current, SavedRequest saved, long now) {
+        OperationBuilder draft = new OperationBuilder(current, now).saved(saved);
+        SavedRequest before = current.saved();
+        Obstacle met = saved.obstacle();
+        if (met != null && (before == null || before.obstacle() != met)) {
+            draft.log(JournalEntry.Kind.DELIVERY_STOPPED, met.code());
+        }
+        return draft.done();
+    }
+
+    /**
+     * What to do with the request that was saved on {@code claimed}. It meets the rules of an agent's request, but only
+     * while the operation is as it was claimed, so it never begins an operation or a revision.
+     *
+     * @param rival what other operations have done that forbids the send, if anything
+     */
+    public static Admission admit(
+            Operation found,
+            Operation claimed,
+            Proposal request,
+            @Nullable Obstacle rival,
+            long now,
+            RandomGenerator random) {
+        SavedRequest saved = found.saved();
+        SavedRequest taken = claimed.saved();
+        if (saved == null
+                || taken == null
+                || !saved.isKept()
+                || !saved.bounds().equals(taken.bounds())
+                || found.version() != claimed.version()
+                || !fits(request, found)) {
+            return new Admission(Reason.NOT_SENT, found, false);
+        }
+        Obstacle end = found.sends().ofRevision() >= request.sendLimit() ? Obstacle.TRIES_USED : rival;
+        if (end != null) {
+            return new Admission(Reason.NOT_SENT, with(found, saved.erased(end), now), true);
+        }
+        Operation trying = new OperationBuilder(found, now)
+                .saved(saved.triedOnceMore())
+                .log(JournalEntry.Kind.DELIVERY, "")
+                .done();
+        Admission attempt = Admission.next(trying, request, Arrival.at(now), now, random);
+        // Only an attempt spends a try. An approval that has expired, say, is asked for again.
+        return attempt.reason() == Reason.FORWARDED
+                ? attempt
+                : Admission.next(found, request, Arrival.at(now), now, random);
+    }
+
+    /** After the target refused the saved credential, the write waits for a fresh one, and its approval stands. */
+    static OperationBuilder awaitFreshCredential(OperationBuilder draft, Operation current) {
+        SavedRequest saved = current.saved();
+        return draft.saved(saved == null ? null : saved.erased(Obstacle.CREDENTIAL_REFUSED))
+                .log(JournalEntry.Kind.DELIVERY_STOPPED, Obstacle.CREDENTIAL_REFUSED.code())
+                .enterUnlessSuperseded(new Status.Ready(0));
+    }
+}

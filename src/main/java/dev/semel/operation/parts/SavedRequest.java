@@ -1,0 +1,75 @@
+package dev.semel.operation.parts;
+
+import dev.semel.http.Request;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The request that Semel keeps, with its credentials, in order to send it by itself.
+ *
+ * @param request null once it is erased, and in a process that lacks its key
+ * @param tries how often Semel has reserved an attempt with it. The agent's own attempt saves it anew, with none
+ * @param notBefore until then no process takes it up, because one has just done so
+ * @param obstacle why Semel does not send it; null if nothing is in the way
+ */
+public record SavedRequest(
+        @Nullable Request request,
+        Bounds bounds,
+        int tries,
+        long notBefore,
+        @Nullable Obstacle obstacle) {
+    private static final long FIRST_PAUSE = 1_000;
+    private static final long LONGEST_PAUSE = 15 * 60_000;
+
+    /**
+     * What ends it.
+     *
+     * @param endsWithToken whether {@code expiresAt} is its token's expiry, and not the route's limit
+     * @param generation that of the ledger when it was saved, which an accepted loss raises
+     */
+    public record Bounds(long savedAt, long expiresAt, boolean endsWithToken, int mostTries, long generation) {}
+
+    /** Whether the ledger still holds the request. */
+    public boolean isKept() {
+        return obstacle == null || !obstacle.erases();
+    }
+
+    /** What ends it at this time and generation of the ledger, if anything does. */
+    public @Nullable Obstacle endAt(long time, long generation) {
+        if (generation > bounds.generation()) {
+            return Obstacle.LEDGER_LOST;
+        }
+        if (time < bounds.expiresAt()) {
+            return null;
+        }
+        return bounds.endsWithToken() ? Obstacle.CREDENTIAL_EXPIRED : Obstacle.TOO_OLD;
+    }
+
+    public boolean hasTriesLeft() {
+        return tries < bounds.mostTries();
+    }
+
+    /** The pause before the next try. The first one lets an agent that is waiting send the request itself. */
+    public long pause() {
+        return hasTriesLeft() ? Math.min(LONGEST_PAUSE, FIRST_PAUSE << Math.min(tries, 20)) : 0;
+    }
+
+    public SavedRequest facing(@Nullable Obstacle met, long until) {
+        return new SavedRequest(met != null && met.erases() ? null : request, bounds, tries, until, met);
+    }
+
+    public SavedRequest erased(Obstacle why) {
+        return isKept() ? facing(why, 0) : this;
+    }
+
+    public SavedRequest triedOnceMore() {
+        return new SavedRequest(request, bounds, tries + 1, 0, null);
+    }
+
+    /** What is left of it when its operation enters this state. */
+    public SavedRequest entering(State state) {
+        return switch (state) {
+            case COMPLETED, FAILED, DENIED, CANCELLED -> facing(Obstacle.SETTLED, 0);
+            case AWAITING_APPROVAL, READY, IN_FLIGHT, UNKNOWN -> facing(obstacle, 0);
+        };
+    }
+}
