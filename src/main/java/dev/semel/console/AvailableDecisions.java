@@ -58,7 +58,9 @@ final class AvailableDecisions {
                 (after.state() == State.AWAITING_APPROVAL
                                 ? "Yours is the first of two approvals. Nothing is sent until another operator approves too."
                                 : "Exactly these parameters go to " + Explanation.target(operation)
-                                        + (DeliveryTransitions.isPending(after) ? ", once, right away. Semel sends them even if the agent has gone." : ", once, with the agent's waiting or next request."))
+                                        + (DeliveryTransitions.isPending(after)
+                                                ? ", once, right away. Semel sends them even if the agent has gone."
+                                                : ", once, with the agent's waiting or next request."))
                         + lifeOfApproval(operation)
                         + Explanation.earlierDenial(operation)
                                 .map(denial -> " This overturns the denial by " + denial.operator() + ".")

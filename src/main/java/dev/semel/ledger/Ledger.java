@@ -158,8 +158,8 @@ public interface Ledger {
         LEASES,
         /** Unknown with a next check, by its time. */
         CHECKS,
-/** With a saved request, by when it is to be sent or erased. */
-DELIVERIES,
+        /** With a saved request, by when it is to be sent or erased. */
+        DELIVERIES,
         /** Approved and not sent, or undecided, by when that runs out. */
         APPROVALS,
         /** With a pending webhook and not in doubt, by its due time. */

@@ -12,8 +12,8 @@ import dev.semel.operation.parts.PendingWebhook;
 import dev.semel.operation.parts.RecordSettings;
 import dev.semel.operation.parts.Revision;
 import dev.semel.operation.parts.RoutineCounter;
-import dev.semel.operation.parts.State;
 import dev.semel.operation.parts.SavedRequest;
+import dev.semel.operation.parts.State;
 import dev.semel.operation.parts.Status;
 import dev.semel.operation.parts.Subject;
 import java.util.ArrayList;
@@ -110,7 +110,7 @@ final class OperationBuilder {
     OperationBuilder enter(Status next, Notice.@Nullable Type cause) {
         since = next instanceof Status.Unknown unknown ? unknown.since() : now;
         status = next;
-saved = saved == null ? null : saved.entering(next.state());
+        saved = saved == null ? null : saved.entering(next.state());
         newVersion();
         if (cause != null) {
             announce(cause);

@@ -109,7 +109,8 @@ final class Format1 {
                 Set.copyOf(words("DUPLICATES FALSE_BLOCK SUPERSEDED")
                         .map(Flag::valueOf)
                         .toList()),
-                new PendingWebhook(List.of(notice), AT + 60, 4), null,
+                new PendingWebhook(List.of(notice), AT + 60, 4),
+                null,
                 OwedAnswers.NOTHING,
                 RoutineCounter.NONE,
                 List.of(),

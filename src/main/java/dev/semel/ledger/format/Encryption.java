@@ -30,12 +30,18 @@ public final class Encryption {
     private static final int HEAD_LENGTH = ID_LENGTH + NONCE_LENGTH;
     private static final int CHECK_LENGTH = 16;
     private static final Map<RecordField, RecordField> ENCRYPTED = new EnumMap<>(Map.of(
-            RecordField.NOTES, RecordField.ENCRYPTED_NOTES,
-            RecordField.PARAMETERS, RecordField.ENCRYPTED_PARAMETERS,
-            RecordField.OLDER_PARAMETERS, RecordField.ENCRYPTED_OLDER_PARAMETERS,
-            RecordField.PREVIOUS_PARAMETERS, RecordField.ENCRYPTED_PREVIOUS_PARAMETERS,
-            RecordField.SAVED_REQUEST, RecordField.ENCRYPTED_SAVED_REQUEST,
-RecordField.ANSWER, RecordField.ENCRYPTED_ANSWER));
+            RecordField.NOTES,
+            RecordField.ENCRYPTED_NOTES,
+            RecordField.PARAMETERS,
+            RecordField.ENCRYPTED_PARAMETERS,
+            RecordField.OLDER_PARAMETERS,
+            RecordField.ENCRYPTED_OLDER_PARAMETERS,
+            RecordField.PREVIOUS_PARAMETERS,
+            RecordField.ENCRYPTED_PREVIOUS_PARAMETERS,
+            RecordField.SAVED_REQUEST,
+            RecordField.ENCRYPTED_SAVED_REQUEST,
+            RecordField.ANSWER,
+            RecordField.ENCRYPTED_ANSWER));
 
     private final @Nullable LedgerKey current;
     private final Map<String, LedgerKey> byId = new HashMap<>();

@@ -1,8 +1,8 @@
 package dev.semel.ledger.format;
 
-import dev.semel.operation.DeliveryTransitions;
 import dev.semel.ledger.Ledger;
 import dev.semel.operation.ApprovalTransitions;
+import dev.semel.operation.DeliveryTransitions;
 import dev.semel.operation.IndexTag;
 import dev.semel.operation.Operation;
 import dev.semel.operation.parts.Flag;
@@ -46,7 +46,7 @@ public final class Index {
                 switch (queue) {
                     case LEASES -> 'L';
                     case CHECKS -> 'C';
-case DELIVERIES -> 'D';
+                    case DELIVERIES -> 'D';
                     case APPROVALS -> 'P';
                     case NOTICES -> 'A';
                     case UNKNOWN_NOTICES -> 'U';
@@ -155,7 +155,7 @@ case DELIVERIES -> 'D';
                 yield time == RecordSettings.FOREVER ? OptionalLong.empty() : OptionalLong.of(time);
             }
             case DELIVERIES -> DeliveryTransitions.dueAt(operation);
-case NOTICES -> operation.doubt() == null ? webhookDue : OptionalLong.empty();
+            case NOTICES -> operation.doubt() == null ? webhookDue : OptionalLong.empty();
             case UNKNOWN_NOTICES -> operation.state() == State.UNKNOWN ? webhookDue : OptionalLong.empty();
         };
     }

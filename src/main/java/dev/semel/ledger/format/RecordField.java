@@ -38,7 +38,7 @@ enum RecordField {
     /** Never stored: without a ledger key, no request is saved. */
     SAVED_REQUEST(51),
     ENCRYPTED_SAVED_REQUEST(52),
-WEBHOOK(60),
+    WEBHOOK(60),
     APPROVERS(61),
     TRACE(70),
     DENIALS(65),

@@ -71,8 +71,10 @@ final class ErrorMessages {
                 "This operation was cancelled, by an operator or by a newer intent, and was not sent. Do not repeat it.";
             case APPROVAL_REQUIRED ->
                 "This request needs " + approvalOf(operation)
-                        + (delivered ? " and was not sent yet. It is saved, and will be sent once it is approved." + NO_NEED_TO_REPEAT
- : " and was not sent. Tell the user that it is waiting, and repeat it unchanged once it is approved; any change needs a new approval.");
+                        + (delivered
+                                ? " and was not sent yet. It is saved, and will be sent once it is approved."
+                                        + NO_NEED_TO_REPEAT
+                                : " and was not sent. Tell the user that it is waiting, and repeat it unchanged once it is approved; any change needs a new approval.");
             case APPROVAL_DENIED ->
                 "An operator denied this request, and it was not sent. Do not repeat it or work round it; tell the"
                         + " user.";
