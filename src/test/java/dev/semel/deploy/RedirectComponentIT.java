@@ -71,8 +71,8 @@ class RedirectComponentIT {
 
         // Without the rules, a client that ignores the proxy repeats its write.
         for (String url : new String[] {"http://crm.test/unprotected", "https://crm.test/unprotected"}) {
-            direct(url).succeeded();
-            direct(url).succeeded();
+            direct(url, "--insecure").succeeded();
+            direct(url, "--insecure").succeeded();
         }
         assertEffects("/unprotected", 4);
 
