@@ -41,7 +41,7 @@ def main(certificate: str, key: str, address: str) -> None:
     tls = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
     tls.load_cert_chain(certificate, key)
     tls.set_alpn_protocols(["http/1.1"])
-    plain, secure = (ThreadingHTTPServer((address, port), Orders) for port in (80, 443))
+    plain, secure = (ThreadingHTTPServer(("", port), Orders) for port in (80, 443))
     secure.socket = tls.wrap_socket(secure.socket, server_side=True, do_handshake_on_connect=False)
     for server in (plain, secure):
         threading.Thread(target=server.serve_forever, daemon=True).start()

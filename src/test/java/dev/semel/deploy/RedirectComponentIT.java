@@ -30,6 +30,14 @@ class RedirectComponentIT {
             configMapGenerator:
               - {name: semel-routes, namespace: semel, behavior: merge, literals: [%s]}
               - {name: semel-settings, namespace: semel, behavior: merge, literals: [SEMEL_UPSTREAM_CA=/run/semel/routes/ca.pem]}
+            patches:
+              - target: {kind: Deployment, name: example-agent}
+                patch: |-
+                  - op: add
+                    path: /spec/template/spec/initContainers/0/args/-
+                    value: |
+                      insert rule inet semel redirected ip daddr 192.0.2.2 accept
+                      insert rule inet semel egress ip daddr 192.0.2.2 accept
             """;
     private static final String PYTHON_CLIENT = """
             import http.client, sys
@@ -137,6 +145,17 @@ class RedirectComponentIT {
 
         semel.awaitOutput("has no TLS server name");
         assertEffects(path, 0);
+    }
+
+    @Test
+    void anAddressThatARuleLetsPastIsReachedDirectly() {
+        cluster.node().ip("address add 192.0.2.2/24 dev pods");
+
+        assertThat(direct("https://192.0.2.2" + path, "--insecure").out())
+                .endsWith("201")
+                .doesNotContain("Semel-");
+
+        assertEffects(path, 1);
     }
 
     /** Only the pod's own firewall gives a PermissionError. */
