@@ -46,16 +46,16 @@ async function send(path, request) {
 /**
  * @param {string} method
  * @param {string} path
- * @param {object} [body]
+ * @param {object | string} [body]
  */
 async function call(method, path, body) {
   const headers = {
     "Semel-CSRF": localStorage.getItem(CSRF) ?? "",
     "Time-Zone": Intl.DateTimeFormat().resolvedOptions().timeZone,
-    "Content-Type": "application/json",
+    "Content-Type": typeof body === "string" ? "text/csv" : "application/json",
   };
   try {
-    return await send(path, { method, headers, body: body && JSON.stringify(body) });
+    return await send(path, { method, headers, body: typeof body === "object" ? JSON.stringify(body) : body });
   } catch (error) {
     if (ApiError.of(error).status === 401) {
       dispatchEvent(new Event("signed-out"));
@@ -81,6 +81,22 @@ export const readPage = (query) => call("GET", `operations?${new URLSearchParams
 
 /** @type {(id: string, decision: Choice["decision"], body: object) => Promise<Operation>} */
 export const decide = (id, decision, body) => call("POST", `${pathOf(id)}/${decision}`, body).then(JSON.parse);
+
+/** @type {() => Promise<Counts>} */
+export const readCounts = () => call("GET", "counts").then(JSON.parse);
+
+/** @type {(query: Record<string, string>) => Promise<Outages>} */
+export const readOutages = (query) => call("GET", `outages?${new URLSearchParams(query)}`).then(JSON.parse);
+
+/** @type {(query: Record<string, string>) => Promise<References>} */
+export const readReferences = (query) => call("GET", `references?${new URLSearchParams(query)}`).then(JSON.parse);
+
+/** @type {(text: string, query: Record<string, string>) => Promise<ResultRows>} */
+export const readResultRows = (text, query) =>
+  call("POST", `result-rows?${new URLSearchParams(query)}`, text).then(JSON.parse);
+
+/** @type {(body: BulkDecision) => Promise<BulkResult>} */
+export const decideMany = (body) => call("POST", "decisions", body).then(JSON.parse);
 
 /** @type {(query: Record<string, string>) => Promise<ObservationPage>} */
 export const readObservations = (query) => call("GET", `observations?${new URLSearchParams(query)}`).then(JSON.parse);

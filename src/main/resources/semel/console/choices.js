@@ -2,6 +2,7 @@
 
 import { ApiError, decide } from "./api.js";
 import { askForRefresh, el, fill, refill } from "./dom.js";
+import { sharedResultWarning } from "./shared.js";
 
 /**
  * What the operator has typed and not sent, by operation. Each choice has its own note, so that a reason to approve is
@@ -23,7 +24,9 @@ export function choicesForm(operation, onDecided) {
   const resultId = el("input", { name: "result_id", maxlength: 255, autocomplete: "off", spellcheck: "false" });
   const note = el("textarea", { name: "note", maxlength: 1000, rows: 2 });
   const noteLabel = el("span", {});
-  const resultField = el("label", {}, el("span", {}, "Its id at the target"), resultId);
+  const shared = sharedResultWarning(operation, false);
+  resultId.addEventListener("input", () => shared.check(resultId.value.trim()));
+  const resultField = el("div", {}, el("label", {}, el("span", {}, "Its id at the target"), resultId), shared.element);
   const confirm = el("button", { class: "primary", click: ignoreSecondTap });
   const error = el("p", { class: "error", role: "alert" });
   const details = el("div", { class: "confirm" }, resultField, el("label", {}, noteLabel, note), error, confirm);

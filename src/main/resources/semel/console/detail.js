@@ -6,6 +6,7 @@ import { announce, badge, byId, el, fill, link, refill } from "./dom.js";
 import { facts, reference } from "./facts.js";
 import { nextListed } from "./list.js";
 import { parameters } from "./parameters.js";
+import { sharedResultWarning } from "./shared.js";
 import { timeline } from "./timeline.js";
 
 /**
@@ -179,6 +180,7 @@ function draw(operation, { focus, outcome, news }) {
     badge(operation.state),
     operation.denied_before && [" ", el("span", { class: "badge denied" }, "Denied before")],
     explanation,
+    operation.evidence === "operator" && sharedResultWarning(operation, true).element,
     operation.state === "unknown" && reference(operation),
     section(parametersTitle(operation), parameters(operation, seen)),
     form.element,

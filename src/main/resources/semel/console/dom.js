@@ -2,7 +2,7 @@
 
 const DECEPTIVE = /([\p{Cc}\p{Cf}\p{Cs}\p{Co}\p{Zl}\p{Zp}\p{Default_Ignorable_Code_Point}\u2800])/u;
 
-const STATES = {
+export const STATES = {
   awaiting_approval: "Awaiting approval",
   denied: "Denied",
   cancelled: "Cancelled",
@@ -83,6 +83,9 @@ export const badge = (state) => el("span", { class: `badge ${state}` }, STATES[s
 
 /** @param {Item} item */
 export const target = (item) => item.destination.replace(/:(80|443)$/, "");
+
+/** @type {(count: number, noun: string) => string} */
+export const counted = (count, noun) => `${count.toLocaleString("en-GB")} ${noun}${count === 1 ? "" : "s"}`;
 
 /** @param {string} stamp */
 export function age(stamp) {

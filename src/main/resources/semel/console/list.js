@@ -1,7 +1,9 @@
 // The list beside the open operation.
 
-import { readPage } from "./api.js";
+import { readCounts, readPage } from "./api.js";
 import { age, askForRefresh, badge, byId, el, fill, inputById, link, refill } from "./dom.js";
+import { filterForm } from "./filters.js";
+import { startSearch } from "./search.js";
 
 /** @typedef {{title: string, about: string, empty: string, query: Record<string, string>}} View */
 
@@ -42,8 +44,8 @@ const VIEWS = {
 /** @type {(q: string) => View} */
 const searchFor = (q) => ({
   title: "Search",
-  about: `Events, intents, operation ids and result ids that equal “${q}”.`,
-  empty: "Nothing matches. Search needs the whole name or id.",
+  about: `Operations with “${q}”. Whole names and ids come first, then the newest.`,
+  empty: "Nothing matches. Each word must begin a word of the summary, intent, event or parameters.",
   query: { q },
 });
 
@@ -55,7 +57,9 @@ const eventView = (event) => ({
   query: { event, order: "oldest" },
 });
 
-/** @type {{key: string | null, view: View, pages: number, items: Item[]}} */
+const showFilter = filterForm(byId("list-filter"), ["route", "state", "cause", "from", "to"]);
+
+/** @type {{key: string | null, view: View, pages: number, items: Item[], search?: ReturnType<typeof startSearch>}} */
 let shown = { key: null, view: VIEWS.waiting, pages: 1, items: [] };
 /** @type {string | null} */
 let selected = null;
@@ -78,22 +82,28 @@ export function nextListed() {
 /** @type {(name: string | null, search: string | null, event: string | null, operationId: string | null) => void} */
 export function openList(name, search, event, operationId) {
   const viewName = name && Object.hasOwn(VIEWS, name) ? name : "waiting";
-  // The observed writes have a page of their own. Behind it, this list only keeps its count.
-  const tabName = name === "observed" ? name : viewName;
-  const key = search ? `search ${search}` : event ? `event ${event}` : tabName;
+  // These two have a page of their own. Behind it, this list only keeps its count.
+  const tabName = name === "observed" || name === "outages" ? name : viewName;
+  const listName = search ? `search ${search}` : event ? `event ${event}` : tabName;
+  const filter = showFilter();
+  const key = JSON.stringify([listName, filter]);
   const cameFrom = selected;
   order = operationId === selected && key === shown.key ? order : [];
   selected = operationId;
   if (key !== shown.key) {
     const view = search ? searchFor(search) : event ? eventView(event) : VIEWS[viewName];
-    shown = { key, view, pages: 1, items: [] };
+    const empty = Object.keys(filter).length === 0 ? view.empty : "Nothing matches within this filter.";
+    shown = { key, view: { ...view, empty, query: { ...view.query, ...filter } }, pages: 1, items: [] };
     inputById("search").value = search ?? "";
     fill(byId("list-title"), shown.view.title);
     fill(byId("list-about"), shown.view.about);
     fill(byId("list-empty"));
     byId("more").hidden = true;
     for (const tab of document.querySelectorAll("nav a")) {
-      tab.ariaCurrent = tab.getAttribute("data-view") === key ? "page" : null;
+      tab.ariaCurrent = tab.getAttribute("data-view") === listName ? "page" : null;
+    }
+    if (search) {
+      searchAgain();
     }
   } else if (cameFrom && !selected) {
     document.getElementById(`row-${cameFrom}`)?.querySelector("a")?.focus();
@@ -117,22 +127,49 @@ async function read(view, pages) {
   return { items: [...items.values()], more: next !== null };
 }
 
+export function searchAgain() {
+  const search = startSearch(shown.view.query, () => {
+    if (shown.search === search) {
+      drawList(search.items(), search.hasMore(), search.status());
+    }
+    return shown.search === search;
+  });
+  shown.search = search;
+  search.more();
+}
+
 export async function refreshList() {
   const round = ++rounds;
-  const listing = read(shown.view, shown.pages);
-  const [listed, waiting] = await Promise.all([
-    listing,
-    shown.view === VIEWS.waiting ? listing : read(VIEWS.waiting, 1),
+  const { view, pages, search } = shown;
+  const [counts, listed] = await Promise.all([
+    readCounts(),
+    search ? search.refresh(selected) : !byId("panes").hidden && read(view, pages),
   ]);
   if (round !== rounds) {
     return;
   }
-  shown.items = listed.items;
-  const count = waiting.items.length === 0 ? "" : `${waiting.items.length}${waiting.more ? "+" : ""}`;
+  const waiting = counts.awaiting_approval + counts.unknown;
+  const count = waiting === 0 ? "" : waiting.toLocaleString("en-GB") + (counts.complete ? "" : "+");
   refill(byId("count"), count, () => count);
   document.title = count ? `(${count}) Semel` : "Semel";
-  fill(byId("list-empty"), listed.items.length === 0 && !listed.more && shown.view.empty);
-  byId("more").hidden = !listed.more;
+  if (search && search === shown.search) {
+    shown.items = search.items();
+    drawRows();
+  } else if (listed) {
+    drawList(listed.items, listed.more, "");
+  }
+}
+
+/** @type {(items: Item[], more: boolean, status: Content) => void} */
+function drawList(items, more, status) {
+  shown.items = items;
+  const empty = items.length > 0 ? "" : more ? "Nothing so far. There is more to look through." : shown.view.empty;
+  const line = byId("list-empty");
+  // The same words again would be read aloud again.
+  if (line.textContent !== (status || empty)) {
+    fill(line, status || empty);
+  }
+  byId("more").hidden = !more;
   drawRows();
 }
 
@@ -188,6 +225,10 @@ function rowOf(item) {
 }
 
 byId("more").addEventListener("click", () => {
-  shown.pages++;
-  askForRefresh();
+  if (shown.search) {
+    shown.search.more();
+  } else {
+    shown.pages++;
+    askForRefresh();
+  }
 });

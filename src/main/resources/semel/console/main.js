@@ -4,8 +4,9 @@ import { ApiError, hasSession, readOperator, signIn, signOut } from "./api.js";
 import { refreshBanner } from "./banner.js";
 import { openDetail, refreshDetail } from "./detail.js";
 import { byId, fill, inputById, link, place, refill } from "./dom.js";
-import { firstListed, openList, refreshList } from "./list.js";
+import { firstListed, openList, refreshList, searchAgain } from "./list.js";
 import { openObserved, refreshObserved } from "./observed.js";
+import { openOutages, refreshOutages } from "./outages.js";
 
 const REFRESH = 2_000;
 const REFRESH_UNSEEN = 30_000;
@@ -23,6 +24,7 @@ async function refresh() {
     refreshList(),
     refreshDetail(),
     refreshObserved(),
+    refreshOutages(operator),
     refreshBanner(operator),
   ]);
   const failed = results.find((result) => result.status === "rejected");
@@ -52,8 +54,9 @@ function navigate() {
   byId("panes").classList.toggle("reading", here.has("op"));
   openDetail(here.get("op"));
   openList(here.get("view"), here.get("q"), here.get("event"), here.get("op"));
-  const observed = here.get("view") === "observed" && !here.has("q") && !here.has("event");
-  openObserved(observed);
+  const page = here.get("q") || here.has("event") ? null : here.get("view");
+  openObserved(page === "observed");
+  openOutages(page === "outages");
   return refresh();
 }
 
@@ -69,7 +72,7 @@ async function enter(session) {
   byId("sign-in").hidden = true;
   byId("console").hidden = false;
   await navigate();
-  if (!place().has("op") && firstListed() && matchMedia("(min-width: 60rem)").matches) {
+  if (!place().has("op") && !byId("panes").hidden && firstListed() && matchMedia("(min-width: 60rem)").matches) {
     location.replace(link({ op: firstListed() }));
   }
 }
@@ -105,7 +108,16 @@ byId("sign-out").addEventListener("click", async () => {
 });
 byId("search-form").addEventListener("submit", (event) => {
   event.preventDefault();
-  location.hash = link({ q: inputById("search").value.trim() || null, event: null, op: null });
+  const q = inputById("search").value.trim() || null;
+  if (q && q === place().get("q")) {
+    searchAgain();
+  }
+  location.hash = link({ q, event: null, op: null });
+});
+byId("search").addEventListener("input", () => {
+  if (inputById("search").value.trim() === "" && place().get("q")) {
+    location.hash = link({ q: null, op: null });
+  }
 });
 addEventListener("keydown", (event) => {
   if (event.key === "/" && !document.activeElement?.matches("input, textarea")) {

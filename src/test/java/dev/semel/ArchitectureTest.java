@@ -23,7 +23,7 @@ class ArchitectureTest {
     static final List<String> LAYERS = List.of("""
             http operation.parts operation runtime certificates telemetry request request.secrets
             policy.yaml policy.expression policy.match policy.protocol policy.route policy
-            ledger ledger.format ledger.store ledger.redis ledger.sqlite observe
+            ledger ledger.format ledger.store ledger.redis ledger.sqlite observe search outage
             upstream attempt reconcile webhook gate delivery proxy.response proxy.tunnel proxy console.content console suggest
             cli.options app cli.run cli.ops cli.check cli.doctor cli.demo cli""".split("\\s+"));
 

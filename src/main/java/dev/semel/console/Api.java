@@ -41,32 +41,36 @@ final class Api {
     }
 
     void add(HttpMethod method, String path, Endpoint endpoint) {
+        add(method, path, MAX_BODY, endpoint);
+    }
+
+    void add(HttpMethod method, String path, int maxBody, Endpoint endpoint) {
         methodsByPath.computeIfAbsent(path, unused -> new ArrayList<>()).add(method.name());
-        router.route(method, path).handler(http -> serve(http, endpoint));
+        router.route(method, path).handler(http -> serve(http, maxBody, endpoint));
     }
 
     /** Other methods and paths ask for a token too, so that a caller without one learns nothing. */
     void refuseTheRest() {
         methodsByPath.forEach((path, methods) -> router.route(path)
-                .handler(http -> serve(http, request -> {
+                .handler(http -> serve(http, MAX_BODY, request -> {
                     String allowed = String.join(", ", methods);
                     http.response().putHeader("Allow", allowed);
                     throw new ApiError(405, "method_not_allowed", "This path takes " + allowed + ".");
                 })));
         router.route("/api/*")
-                .handler(http -> serve(http, request -> {
+                .handler(http -> serve(http, MAX_BODY, request -> {
                     throw new ApiError(404, "not_found", "The API has no such path. /api/openapi.json lists them.");
                 }));
     }
 
-    private void serve(RoutingContext http, Endpoint endpoint) {
+    private void serve(RoutingContext http, int maxBody, Endpoint endpoint) {
         Optional<Grant> grant = signIn.identify(http.request());
         if (grant.isEmpty()) {
             http.request().resume();
             refuseStranger(http);
             return;
         }
-        body(http.request())
+        body(http.request(), maxBody)
                 .compose(body -> onLoop(endpoint, new ApiRequest(http, grant.get(), body)))
                 .onComplete(
                         document -> reply(http.response(), 200, document),
@@ -87,15 +91,15 @@ final class Api {
     }
 
     /** Vert.x's BodyHandler would decode JSON as a form when curl's -d labels it as one. */
-    private static Future<Buffer> body(HttpServerRequest request) {
+    private static Future<Buffer> body(HttpServerRequest request, int maxBody) {
         Buffer body = Buffer.buffer();
         if (request.isEnded()) {
             return Future.succeededFuture(body);
         }
         Promise<Buffer> whole = Promise.promise();
         request.handler(chunk -> {
-            if (body.length() + chunk.length() > MAX_BODY) {
-                whole.tryFail(new ApiError(413, "too_large", "The body is larger than " + MAX_BODY + " bytes."));
+            if (body.length() + chunk.length() > maxBody) {
+                whole.tryFail(new ApiError(413, "too_large", "The body is larger than " + maxBody + " bytes."));
             } else {
                 body.appendBuffer(chunk);
             }
@@ -114,19 +118,22 @@ final class Api {
     }
 
     private void refuse(HttpServerResponse response, Throwable failure) {
-        ApiError error;
+        ApiError error = explain(failure, telemetry);
+        reply(response, error.status(), error.document());
+    }
+
+    static ApiError explain(Throwable failure, Telemetry telemetry) {
         if (failure instanceof ApiError refusal) {
-            error = refusal;
-        } else if (failure instanceof LedgerUnavailable unavailable) {
+            return refusal;
+        }
+        if (failure instanceof LedgerUnavailable unavailable) {
             String doubt = unavailable.mayHaveRun()
                     ? " If this was a decision, it may have been stored: look before you repeat it."
                     : "";
-            error = new ApiError(503, "ledger_unavailable", unavailable.getMessage() + doubt);
-        } else {
-            telemetry.bug(failure);
-            error = new ApiError(500, "internal_error", "Semel failed to answer. Its log has the cause.");
+            return new ApiError(503, "ledger_unavailable", unavailable.getMessage() + doubt);
         }
-        reply(response, error.status(), error.document());
+        telemetry.bug(failure);
+        return new ApiError(500, "internal_error", "Semel failed to answer. Its log has the cause.");
     }
 
     private static void reply(HttpServerResponse response, int status, JsonNode document) {

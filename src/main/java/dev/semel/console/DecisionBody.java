@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.ObjectReader;
 import java.io.IOException;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -26,12 +27,7 @@ record DecisionBody(
 
     static DecisionBody of(Decision decision, byte[] bytes) {
         JsonNode body = parse(bytes);
-        for (Map.Entry<String, JsonNode> member : body.properties()) {
-            if (!decision.members().contains(member.getKey())) {
-                throw ApiError.badRequest(decision.code() + " has no member " + member.getKey() + ". It takes "
-                        + String.join(", ", decision.members()) + ".");
-            }
-        }
+        allowOnly(decision.members(), body, decision.code());
         Choice choice = choice(decision, body);
         DecisionBody checked = new DecisionBody(
                 choice,
@@ -50,7 +46,16 @@ record DecisionBody(
         return checked;
     }
 
-    private static JsonNode parse(byte[] bytes) {
+    static void allowOnly(List<String> members, JsonNode object, String what) {
+        for (Map.Entry<String, JsonNode> member : object.properties()) {
+            if (!members.contains(member.getKey())) {
+                throw ApiError.badRequest(
+                        what + " has no member " + member.getKey() + ". It takes " + String.join(", ", members) + ".");
+            }
+        }
+    }
+
+    static JsonNode parse(byte[] bytes) {
         try {
             JsonNode body = JSON.readTree(bytes);
             if (body.isObject() || body.isMissingNode()) {
@@ -62,7 +67,7 @@ record DecisionBody(
         throw ApiError.badRequest("The body must be a JSON object.");
     }
 
-    private static Choice choice(Decision decision, JsonNode body) {
+    static Choice choice(Decision decision, JsonNode body) {
         if (decision != Decision.RESOLVE) {
             return Choice.valueOf(decision.name());
         }
@@ -82,7 +87,7 @@ record DecisionBody(
     }
 
     /** A whole number counts as its digits, because ids often are numbers. */
-    private static String text(JsonNode body, String name, int limit) {
+    static String text(JsonNode body, String name, int limit) {
         JsonNode value = body.path(name);
         if (value.isMissingNode() || value.isNull()) {
             return "";
@@ -97,7 +102,7 @@ record DecisionBody(
         return text;
     }
 
-    private static @Nullable Long version(String text) {
+    static @Nullable Long version(String text) {
         if (text.isEmpty()) {
             return null;
         }

@@ -26,7 +26,11 @@ record Decisions(Vertx vertx, Ledger ledger, Function<Operation, Future<Operatio
 
     Future<Operation> decide(Decision decision, Operation read, ApiRequest request) {
         DecisionBody body = DecisionBody.of(decision, request.body().getBytes());
-        Grant grant = request.grant();
+        return store(body, read, request.grant())
+                .compose(stored -> decision == Decision.RECONCILE ? reconcile(stored) : Future.succeededFuture(stored));
+    }
+
+    Future<Operation> store(DecisionBody body, Operation read, Grant grant) {
         body.choice().rightsLacking(grant).forEach(grant::require);
         OperatorTransitions.By by = grant.by(read, body.note(), ledger.now());
         refuseStaleView(read, body, by);
@@ -36,7 +40,7 @@ record Decisions(Vertx vertx, Ledger ledger, Function<Operation, Future<Operatio
                         current -> unchanged(current, read)
                                 ? body.choice().apply(current, body.resultId(), by)
                                 : Optional.empty())
-                .compose(written -> {
+                .map(written -> {
                     Operation current = written.current();
                     if (current == null) {
                         throw ApiError.noSuchOperation();
@@ -46,8 +50,9 @@ record Decisions(Vertx vertx, Ledger ledger, Function<Operation, Future<Operatio
                                 ? ApiError.notApplicable(body.choice().whyNot(current))
                                 : changed(current);
                     }
-                    telemetry.operatorDecided(current, grant.name(), decision.code());
-                    return decision == Decision.RECONCILE ? reconcile(current) : Future.succeededFuture(current);
+                    telemetry.operatorDecided(
+                            current, grant.name(), body.choice().decision().code());
+                    return current;
                 });
     }
 
@@ -79,7 +84,7 @@ record Decisions(Vertx vertx, Ledger ledger, Function<Operation, Future<Operatio
                 && by.now() - last.at() < SAME_MOMENT;
     }
 
-    private static ApiError changed(Operation current) {
+    static ApiError changed(Operation current) {
         return ApiError.stale("The operation has changed since you saw it, and is now "
                 + current.state().code() + ". Look at it again.");
     }

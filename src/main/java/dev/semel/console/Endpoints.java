@@ -28,8 +28,16 @@ final class Endpoints {
                     "/api/operations/:id/" + decision.code(),
                     request -> reader.find(request)
                             .compose(read -> decisions.decide(decision, read, request))
-                            .compose(decided -> reader.afterDecision(decided, request)));
+                            .compose(decided -> reader.afterDecision(decided, request)
+                                    .compose(answer -> decision == Decision.RESOLVE
+                                            ? new SharedResults(ledger, request.grant()).warn(decided, answer)
+                                            : succeededFuture(answer))));
         }
+        api.add(GET, "/api/counts", new OperationList(ledger)::counts);
+        api.add(GET, "/api/outages", new OutageList(ledger)::groups);
+        api.add(GET, "/api/references", new OutageList(ledger)::export);
+        api.add(POST, "/api/result-rows", BulkDecisions.MAX_BODY, OutageList::rows);
+        api.add(POST, "/api/decisions", BulkDecisions.MAX_BODY, new BulkDecisions(ledger, decisions)::decide);
         api.add(GET, "/api/observations", request -> observations.list(request));
         api.add(GET, "/api/ledger", request -> {
             request.grant().require(Right.VIEW);

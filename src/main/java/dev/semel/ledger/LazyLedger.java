@@ -98,6 +98,11 @@ public final class LazyLedger implements Ledger {
     }
 
     @Override
+    public Future<Integer> count(Query query) {
+        return with(ledger -> ledger.count(query));
+    }
+
+    @Override
     public Future<Page> due(Queue queue, long upTo, @Nullable String cursor, int limit) {
         return with(ledger -> ledger.due(queue, upTo, cursor, limit));
     }

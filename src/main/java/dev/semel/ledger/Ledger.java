@@ -17,6 +17,8 @@ import org.jspecify.annotations.Nullable;
  * store's timeout, and fails only with {@link LedgerUnavailable}.
  */
 public interface Ledger {
+    int MOST_COUNTED = 100_000;
+
     /**
      * The ledger's clock in milliseconds, as its latest reply showed it. Leases, approvals and provider keys are judged
      * by this clock alone, so that sidecars need not agree on the time. It follows the store's clock when that jumps,
@@ -78,6 +80,12 @@ public interface Ledger {
 
     Future<Page> list(Query query);
 
+    /**
+     * How many operations the query's lists hold, up to {@link #MOST_COUNTED}. It reads no record, so it goes only by
+     * the states, the routes and one of account, intent, event and result id.
+     */
+    Future<Integer> count(Query query);
+
     /** The operations whose time in {@code queue} is at most {@code upTo}, earliest first. */
     Future<Page> due(Queue queue, long upTo, @Nullable String cursor, int limit);
 
@@ -137,8 +145,16 @@ public interface Ledger {
         }
     }
 
-    /** Some operations, with the cursor of those that follow if there may be more. */
-    record Page(List<Operation> items, @Nullable String next) {}
+    /**
+     * Some operations, with the cursor of those that follow if there may be more.
+     *
+     * @param reached the time at which that cursor stands, or 0
+     */
+    record Page(List<Operation> items, @Nullable String next, long reached) {
+        public Page(List<Operation> items, @Nullable String next) {
+            this(items, next, 0);
+        }
+    }
 
     record Tally(long count, long oldestSince) {}
 

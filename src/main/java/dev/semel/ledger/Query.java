@@ -1,7 +1,10 @@
 package dev.semel.ledger;
 
+import dev.semel.operation.Operation;
 import dev.semel.operation.parts.State;
+import dev.semel.operation.parts.Subject;
 import java.util.Set;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,7 +23,8 @@ public record Query(
         boolean oldestFirst,
         @Nullable String cursor,
         int limit,
-        @Nullable String event) {
+        @Nullable String event,
+        Narrowing narrowing) {
 
     public Query(
             View view,
@@ -32,11 +36,57 @@ public record Query(
             boolean oldestFirst,
             @Nullable String cursor,
             int limit) {
-        this(view, states, routes, account, intent, resultId, oldestFirst, cursor, limit, null);
+        this(view, states, routes, account, intent, resultId, oldestFirst, cursor, limit, null, Narrowing.NONE);
     }
 
     public Query inEvent(@Nullable String name) {
-        return new Query(view, states, routes, account, intent, resultId, oldestFirst, cursor, limit, name);
+        return new Query(view, states, routes, account, intent, resultId, oldestFirst, cursor, limit, name, narrowing);
+    }
+
+    public Query named(@Nullable String key, @Nullable String result) {
+        return new Query(view, states, routes, account, key, result, oldestFirst, cursor, limit, event, narrowing);
+    }
+
+    public Query within(Set<String> names, @Nullable String tenant) {
+        return new Query(view, states, names, tenant, intent, resultId, oldestFirst, cursor, limit, event, narrowing);
+    }
+
+    public Query page(@Nullable String after, int size) {
+        return new Query(view, states, routes, account, intent, resultId, oldestFirst, after, size, event, narrowing);
+    }
+
+    public Query narrowed(Narrowing changed) {
+        return new Query(view, states, routes, account, intent, resultId, oldestFirst, cursor, limit, event, changed);
+    }
+
+    /** Whether the record is one that is asked for. The times and the reference are left to the index, as are most views. */
+    public boolean matches(Operation operation) {
+        Subject subject = operation.subject();
+        return (view != View.APPROVED || operation.isApprovedUnsent()) && (states.isEmpty() || states.contains(operation.state()))
+                && (routes.isEmpty() || routes.contains(subject.route()))
+                && (account == null || account.equals(subject.account()))
+                && (intent == null || intent.equals(subject.intent()))
+                && (event == null || event.equals(subject.eventName()))
+                && (resultId == null || resultId.equals(operation.resultId()))
+                && narrowing.wanted().test(operation);
+    }
+
+    /**
+     * What the index has no list for.
+     *
+     * @param from with {@code to}, the first and the last millisecond of the list's order
+     * @param wanted is asked of each record that is read. A page reads only so many, and may end early
+     */
+    public record Narrowing(long from, long to, @Nullable String reference, Predicate<Operation> wanted) {
+        public static final Narrowing NONE = new Narrowing(0, Long.MAX_VALUE, null, operation -> true);
+
+        public boolean spans(long time) {
+            return from <= time && time <= to;
+        }
+
+        public Narrowing and(Predicate<Operation> also) {
+            return new Narrowing(from, to, reference, wanted.and(also));
+        }
     }
 
     /** The newest operations of one intent. */

@@ -75,7 +75,8 @@ public final class Observations {
                 asked.oldestFirst(),
                 asked.cursor(),
                 asked.limit(),
-                asked.event());
+                asked.event(),
+                asked.narrowing());
         return page(query)
                 .map(page ->
                         new Batch(page.items().stream().map(Observation::new).toList(), page.next()));

@@ -103,7 +103,7 @@ public final class OperatorTransitions {
     }
 
     private static Outcome.Applied onWord(String resultId) {
-        return new Outcome.Applied(null, resultId, "", Evidence.OPERATOR, null);
+        return new Outcome.Applied(null, resultId.isEmpty() ? null : resultId, "", Evidence.OPERATOR, null);
     }
 
     /** Gives a completed operation another result id or, with none, releases it. Its stored answer goes either way. */

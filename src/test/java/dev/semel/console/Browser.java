@@ -34,6 +34,7 @@ final class Browser implements AutoCloseable {
             .env("TZ", "Asia/Kolkata")
             .start();
     private final String session;
+    private int clicks;
 
     Browser() {
         driver.awaitOutput("started successfully");
@@ -91,12 +92,26 @@ final class Browser implements AutoCloseable {
         devTools("Emulation.setEmulatedMedia", media);
     }
 
+    /** Where files that the page offers are saved. */
+    Path downloads() {
+        Path folder = Scratch.folder();
+        devTools("Browser.setDownloadBehavior", Desk.object().put("behavior", "allow").put("downloadPath", folder.toString()));
+        return folder;
+    }
+
+    /** How often a person would have clicked so far. Going to a field to type in it counts. */
+    int clicks() {
+        return clicks;
+    }
+
     void click(String selector) {
+        clicks++;
         // The page may redraw the element between finding and clicking it, and the click then does nothing.
         Patience.eventually().untilAsserted(() -> post(element(selector) + "/click", Desk.object()));
     }
 
     void type(String selector, String keys) {
+        clicks++;
         post(element(selector) + "/value", Desk.object().put("text", keys));
     }
 

@@ -154,18 +154,6 @@ class DecidingInBrowserIT extends InBrowser {
         assertThat(smallTargets()).isEmpty();
     }
 
-    /** A radio button or a checkbox is as large as its label. */
-    private JsonNode smallTargets() {
-        return browser.evaluate("""
-                [...document.querySelectorAll('a, button, input, select, summary, textarea')]
-                  .filter(target => target.checkVisibility())
-                  .filter(target => {
-                    const {width, height} = (target.closest('label') ?? target).getBoundingClientRect();
-                    return width < 44 || height < 44;
-                  })
-                  .map(target => target.outerHTML)""");
-    }
-
     private boolean isInView(String selector) {
         String box = "document.querySelector(arguments[0]).getBoundingClientRect()";
         return browser.evaluate(box + ".top >= 0 && " + box + ".bottom <= innerHeight", selector)

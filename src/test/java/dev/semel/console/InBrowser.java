@@ -78,6 +78,18 @@ abstract class InBrowser {
         browser.awaitText("#detail", id(operation));
     }
 
+    /** A radio button or a checkbox is as large as its label. */
+    JsonNode smallTargets() {
+        return browser.evaluate("""
+                [...document.querySelectorAll('a, button, input, select, summary, textarea')]
+                  .filter(target => target.checkVisibility())
+                  .filter(target => {
+                    const {width, height} = (target.closest('label') ?? target).getBoundingClientRect();
+                    return width < 44 || height < 44;
+                  })
+                  .map(target => target.outerHTML)""");
+    }
+
     void choose(String choice) {
         browser.click(".option." + choice);
     }

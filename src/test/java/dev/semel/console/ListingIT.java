@@ -1,5 +1,6 @@
 package dev.semel.console;
 
+import java.util.Locale;
 import static dev.semel.console.Desk.assertRefused;
 import static dev.semel.console.Desk.id;
 import static dev.semel.console.Desk.newIntent;
@@ -65,7 +66,51 @@ class ListingIT {
             assertThat(desk.listed("viewer", "q=" + URLEncoder.encode(text, StandardCharsets.UTF_8)))
                     .containsExactly(created.operation());
         }
-        assertThat(desk.listed("viewer", "q=request-731")).isEmpty();
+        assertThat(search("request-731/a")).containsExactly(created.operation());
+    }
+
+    private List<String> search(String text) {
+        return desk.listed("viewer", "q=" + URLEncoder.encode(text, StandardCharsets.UTF_8));
+    }
+
+    @Test
+    void searchFindsWordsOfTheSummaryAndParametersButNothingMasked() {
+        String body = "{\"to\":\"Zoë Müller-Quist\",\"amount\":7340021.5,\"city\":\"東京都港区\",\"card\":\"cardsecret\"}";
+        String id = id(desk.held(desk.payment(newIntent(), body, "acme").with("Semel-Event", "nightly-zebra")));
+
+        assertThat(List.of("Quist", "zoe MULLER", "“Müll”", "$7340021", "7340021.5 payment", "港区", "zebra", id.substring(0, 14)))
+                .allSatisfy(text -> assertThat(search(text)).as(text).containsExactly(id));
+        assertThat(List.of("uist", "340021", "Quist Ada", "cardsecret", "Quist city"))
+                .allSatisfy(text -> assertThat(search(text)).as(text).isEmpty());
+        assertThat(desk.listed("viewer", "q=Quist&route=pay&state=awaiting_approval&from=1h")).containsExactly(id);
+        assertThat(List.of("route=order", "state=unknown", "to=1h"))
+                .allSatisfy(filter -> assertThat(desk.listed("viewer", "q=Quist&" + filter)).isEmpty());
+    }
+
+    @Test
+    void searchFindsAReferenceWithOrWithoutAKey() {
+        for (Reply sent : List.of(desk.send(desk.order(1).intent(newIntent())), desk.send(desk.order(newIntent())))) {
+            String reference = desk.semel().operation(sent.operation()).get("reference").asText();
+            assertThat(search(reference.toUpperCase(Locale.ROOT))).containsExactly(sent.operation());
+            assertThat(desk.listed("finance", "q=" + reference)).isEmpty();
+        }
+    }
+
+    @Test
+    void wholeNamesComeFirstAndNoMatchComesTwice() {
+        String name = newIntent();
+        List<String> made = new ArrayList<>();
+        for (int i = 0; i < 5; i++) {
+            made.add(0, desk.send(desk.order(i).intent(name + "/" + i).with("Semel-Event", "e" + name)).operation());
+            Patience.sleep(2);
+        }
+        String named = desk.send(desk.order(5).intent(name)).operation();
+        Patience.sleep(2);
+        String newest = desk.send(desk.order(name).intent(newIntent())).operation();
+
+        assertThat(walk("q=e" + name)).isEqualTo(made);
+        made.addAll(0, List.of(named, newest));
+        assertThat(walk("q=" + name)).isEqualTo(made);
     }
 
     @ParameterizedTest
@@ -79,6 +124,9 @@ class ListingIT {
             cursor=nonsense     | cursor must be
             account=a&account=b | only once
             q=a&intent=b        | cannot be combined
+            cause=storm         | connection_lost, timeout
+            from=03/04/2026     | such as 2026-03-03
+            from=1h&to=2h       | later than to
             """)
     void aWrongQueryIsNamed(String query, String cause) {
         assertRefused(desk.get("admin", "/api/operations?" + query), 400, "bad_request", cause);

@@ -72,6 +72,12 @@ class OpenApiIT {
         conforms(decision + "approve", 200, desk.decide("bot", held, "approve", revisionOf(held)));
         conforms(decision + "approve", 409, desk.decide("admin", held, "approve", revisionOf(held)));
         conforms(decision + "cancel", 200, desk.decide("admin", held, "cancel", ""));
+        conforms("GET /api/outages", 200, desk.get("viewer", "/api/outages"));
+        conforms("GET /api/counts", 200, desk.get("viewer", "/api/counts"));
+        conforms("GET /api/references", 200, desk.get("viewer", "/api/references?state=unknown"));
+        conforms("POST /api/result-rows", 200, desk.semel().api("/api/result-rows", id(lost) + ",a\nb,c"));
+        ObjectNode both = OutageIT.bulk("completed", List.of(lost, held)).put("preview", true);
+        conforms("POST /api/decisions", 200, desk.semel().api("/api/decisions", both.toString()));
         conforms(decision + "resolve", 200, desk.decide("admin", lost, "resolve", resolution(lost, "completed")));
         conforms("GET /api/operations", 200, desk.get("viewer", "/api/operations?limit=200"));
         conforms("GET /api/observations", 200, desk.get("viewer", "/api/observations"));

@@ -63,7 +63,7 @@ class ListingTest {
         assertThat(model.values().stream().map(Operation::state).distinct()).containsExactlyInAnyOrder(State.values());
 
         for (int i = 0; i < 60; i++) {
-            Query query = randomQuery();
+            Query query = i % 3 == 0 ? randomQuery().narrowed(randomTimes()) : randomQuery();
             Comparator<Operation> bySince = by(Operation::since);
             assertThat(ledger.listAll(query))
                     .as("seed %d, %s", SEED, query)
@@ -99,6 +99,26 @@ class ListingTest {
         assertThat(ledger.listAll(all(Query.View.ALL, 300)))
                 .containsExactlyInAnyOrderElementsOf(
                         held.stream().map(Operation::id).toList());
+    }
+
+    @Test
+    void aLongListIsCountedNarrowedAndSearchedInBoundedSteps() {
+        List<Operation> held = IntStream.range(0, 4500)
+                .mapToObj(i -> Sample.named("order-" + i).route(ROUTES.get(i % 3)).unkeyed().needingApproval().first(time + i))
+                .toList();
+        ledger.reserveAll(held);
+        Query waiting = Query.inStates(Set.of(State.AWAITING_APPROVAL), false, null, 2);
+        Operation oldest = held.get(0);
+        Query sought = waiting.narrowed(Query.Narrowing.NONE.and(it -> it.id().equals(oldest.id())));
+
+        assertThat(ledger.<Integer>call(it -> it.count(waiting))).isEqualTo(4500);
+        assertThat(ledger.<Integer>call(it -> it.count(waiting.within(Set.of("notes"), null)))).isEqualTo(1500);
+        Ledger.Page first = ledger.call(it -> it.list(sought));
+        assertThat(first.items()).isEmpty();
+        assertThat(first.reached()).isBetween(time + 1, time + 4499);
+        assertThat(ledger.listAll(sought)).containsExactly(oldest.id());
+        Query.Narrowing byReference = new Query.Narrowing(0, Long.MAX_VALUE, oldest.id().reference(), it -> true);
+        assertThat(ledger.listAll(waiting.narrowed(byReference))).containsExactly(oldest.id());
     }
 
     @Test
@@ -207,8 +227,14 @@ class ListingTest {
                 any(List.of(3, 16, 17, 200)));
     }
 
+    private Query.Narrowing randomTimes() {
+        List<Long> times = model.values().stream().map(Operation::since).sorted().toList();
+        int first = random.nextInt(times.size());
+        return new Query.Narrowing(times.get(first), any(times.subList(first, times.size())), null, it -> true);
+    }
+
     private static boolean matches(Operation it, Query query) {
-        return (query.view() == Query.View.ALL || it.repeatOf() != null)
+        return it.since() >= query.narrowing().from() && it.since() <= query.narrowing().to() && (query.view() == Query.View.ALL || it.repeatOf() != null)
                 && (query.states().isEmpty() || query.states().contains(it.state()))
                 && (query.routes().isEmpty()
                         || query.routes().contains(it.subject().route()))

@@ -183,16 +183,7 @@ final class OpenLedger implements AutoCloseable {
         List<OperationId> ids = new ArrayList<>();
         String cursor = null;
         do {
-            Query next = new Query(
-                    query.view(),
-                    query.states(),
-                    query.routes(),
-                    query.account(),
-                    query.intent(),
-                    query.resultId(),
-                    query.oldestFirst(),
-                    cursor,
-                    query.limit());
+            Query next = query.page(cursor, query.limit());
             Ledger.Page page = call(it -> it.list(next));
             page.items().forEach(item -> ids.add(item.id()));
             cursor = page.next();

@@ -204,6 +204,11 @@ final class FakeLedger implements Ledger {
     }
 
     @Override
+    public Future<Integer> count(Query query) {
+        throw offTheRequestPath();
+    }
+
+    @Override
     public Future<Map<State, Tally>> census() {
         throw offTheRequestPath();
     }

@@ -16,13 +16,48 @@ import java.net.http.HttpResponse;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.time.ZoneId;
+import java.util.function.Consumer;
 
 /** Calls the operator API directly, because a shell's proxy is often Semel's own and must not see the token. */
-record OpsClient(URI adminUrl, String token) {
+record OpsClient(URI adminUrl, String token, HttpClient client) {
     private static final Duration TIMEOUT = Duration.ofSeconds(30);
 
     /** The text keeps every digit and the order of members, for {@code --json}. */
-    record Reply(boolean agreed, String text, JsonNode document) {}
+    record Reply(boolean agreed, String text, JsonNode document) {
+        /** An answer that was put together from several. */
+        static Reply of(JsonNode document) {
+            return new Reply(true, document.toString(), document);
+        }
+
+        /** For one of a command's several calls, whose refusal ends the command. */
+        JsonNode orRefusal() {
+            if (!agreed) {
+                throw new Refusal(this);
+            }
+            return document;
+        }
+    }
+
+    static final class Refusal extends RuntimeException {
+        private static final long serialVersionUID = 1;
+
+        final transient Reply reply;
+
+        Refusal(Reply reply) {
+            super(null, null, false, false);
+            this.reply = reply;
+        }
+    }
+
+    OpsClient(URI adminUrl, String token) {
+        this(
+                adminUrl,
+                token,
+                HttpClient.newBuilder()
+                        .version(HttpClient.Version.HTTP_1_1)
+                        .proxy(HttpClient.Builder.NO_PROXY)
+                        .build());
+    }
 
     /** Whether anything takes connections there. */
     static boolean listens(InetSocketAddress address) {
@@ -36,6 +71,16 @@ record OpsClient(URI adminUrl, String token) {
 
     Reply get(String path) {
         return send(request(path).GET(), "");
+    }
+
+    /** Gives each page of a list in turn. */
+    void eachPage(String path, Consumer<JsonNode> reader) {
+        JsonNode page = get(path).orRefusal();
+        reader.accept(page);
+        while (page.hasNonNull("next")) {
+            page = get(path + "&cursor=" + page.get("next").asText()).orRefusal();
+            reader.accept(page);
+        }
     }
 
     Reply post(String path, JsonNode body) {
@@ -57,10 +102,6 @@ record OpsClient(URI adminUrl, String token) {
     }
 
     private Reply send(HttpRequest.Builder request, String doubt) {
-        HttpClient client = HttpClient.newBuilder()
-                .version(HttpClient.Version.HTTP_1_1)
-                .proxy(HttpClient.Builder.NO_PROXY)
-                .build();
         try {
             return read(client.send(request.build(), HttpResponse.BodyHandlers.ofString(StandardCharsets.UTF_8)));
         } catch (ConnectException e) {

@@ -54,6 +54,11 @@ abstract class OpsCommand implements Callable<Integer> {
     /** Adds what the answer does not say. It goes to standard error, so that {@code --json} stays one document. */
     void warn(OpsClient api, PrintWriter err) {}
 
+    /** Whether all that was asked for is done, given that the API agreed. */
+    boolean isWhole(JsonNode answer) {
+        return true;
+    }
+
     @Override
     public final Integer call() {
         // A running Semel would answer from its own ledger and namespace, whichever were asked for.
@@ -66,11 +71,19 @@ abstract class OpsCommand implements Callable<Integer> {
             return onLedger(nobody);
         }
         OpsClient api = new OpsClient(adminUrl(), options.givenAdminToken().orElseGet(options.home::token));
-        OpsClient.Reply reply = ask(api);
+        OpsClient.Reply reply = answer(api);
         // A Semel that refuses the home's token serves another home.
         boolean stranger = options.givenAdminToken().isEmpty()
                 && reply.document().path("code").asText().equals("unauthorized");
         return stranger && isLocal() && hasLedger() ? onLedger(nobody) : report(api, reply);
+    }
+
+    private OpsClient.Reply answer(OpsClient api) {
+        try {
+            return ask(api);
+        } catch (OpsClient.Refusal refusal) {
+            return refusal.reply;
+        }
     }
 
     private boolean isLocal() {
@@ -92,7 +105,7 @@ abstract class OpsCommand implements Callable<Integer> {
                 StandardError.tell(
                         why + ", so this opens the ledger " + options.ledger.describe(options.home) + " itself.");
                 OpsClient api = new OpsClient(service.adminUrl(), options.adminToken());
-                OpsClient.Reply reply = ask(api);
+                OpsClient.Reply reply = answer(api);
                 if (reply.document().at("/delivery/next_try_at").isTextual()) {
                     StandardError.tell(
                             "this command sends nothing. The saved request goes out while `semel serve` runs with its routes.");
@@ -116,7 +129,7 @@ abstract class OpsCommand implements Callable<Integer> {
         if (reply.agreed()) {
             warn(api, err);
         }
-        return reply.agreed() ? 0 : 1;
+        return reply.agreed() && isWhole(reply.document()) ? 0 : 1;
     }
 
     private URI adminUrl() {
@@ -130,7 +143,7 @@ abstract class OpsCommand implements Callable<Integer> {
 
     static String pathOf(String operationId) {
         String refusal = Text.visible(operationId)
-                + " is not an operation id; `semel ops list --search TEXT` finds one by intent or result id.";
+                + " is not an operation id; `semel ops list --search TEXT` finds one by its words or reference.";
         String id = operationId.strip().toLowerCase(Locale.ROOT);
         return "operations/" + OperationId.parse(id).orElseThrow(() -> new CommandFailure(refusal));
     }

@@ -43,6 +43,9 @@ abstract class OpsDecision extends OpsCommand {
         if (operation.has("explanation")) {
             out.println(OpsText.of(operation, "explanation"));
         }
+        if (operation.has("warning")) {
+            out.println("Warning: " + OpsText.of(operation, "warning"));
+        }
     }
 
     abstract static class OnRevision extends OpsDecision {

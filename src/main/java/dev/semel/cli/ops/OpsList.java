@@ -1,42 +1,42 @@
 package dev.semel.cli.ops;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.semel.cli.options.CommandFailure;
 import io.quarkus.runtime.annotations.RegisterForReflection;
 import java.io.PrintWriter;
 import java.net.URLEncoder;
 import java.nio.charset.StandardCharsets;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** {@code semel ops list}. The API checks the values, so that its messages are the only ones. */
 @RegisterForReflection
 @Command(name = "list", description = "List operations, newest first.")
 final class OpsList extends OpsCommand {
+    private static final Duration LONGEST_SEARCH = Duration.ofSeconds(15);
+
+    @Mixin
+    private OpsFilter filter = new OpsFilter();
+
     @Option(names = "--waiting", description = "Only approvals and unknowns, oldest first.")
     private boolean waiting;
 
     @Option(names = "--state", paramLabel = "STATES", description = "Only these states, separated by commas.")
     private @Nullable String state;
 
-    @Option(names = "--route", paramLabel = "NAME", description = "Only this route.")
-    private @Nullable String route;
-
-    @Option(names = "--account", paramLabel = "NAME", description = "Only this account.")
-    private @Nullable String account;
-
     @Option(names = "--intent", paramLabel = "KEY", description = "Only this intent.")
     private @Nullable String intent;
 
     @Option(names = "--event", paramLabel = "NAME", description = "Only what this event has done, oldest first.")
     private @Nullable String event;
-
-    @Option(names = "--search", paramLabel = "TEXT", description = "A whole event, intent, operation id or result id.")
-    private @Nullable String search;
 
     @Option(
             names = "--view",
@@ -55,20 +55,39 @@ final class OpsList extends OpsCommand {
 
     @Override
     OpsClient.Reply ask(OpsClient api) {
-        StringJoiner query = new StringJoiner("&", "operations?", "");
+        StringJoiner query = filter.query("operations");
         add(query, "state", state == null && waiting ? "awaiting_approval,unknown" : state);
         // SEMEL_EVENT is meant for `semel run`, and must not hide what waits in other events.
         boolean ofEvent = spec.commandLine().getParseResult().hasMatchedOption("--event");
         add(query, "event", ofEvent ? event : null);
         add(query, "order", order == null && (waiting || ofEvent) ? "oldest" : order);
-        add(query, "route", route);
-        add(query, "account", account);
         add(query, "intent", intent);
-        add(query, "q", search);
         add(query, "view", view);
-        add(query, "limit", limit);
-        add(query, "cursor", cursor);
-        return api.get(query.toString());
+        return OpsClient.Reply.of(fullPage(api, query.toString()));
+    }
+
+    /** Goes on by itself where the API stops early. */
+    private JsonNode fullPage(OpsClient api, String query) {
+        long deadline = System.nanoTime() + LONGEST_SEARCH.toNanos();
+        ObjectNode page = read(api, query, limit, cursor);
+        ArrayNode items = page.withArrayProperty("items");
+        while (page.path("stopped_early").asBoolean() && System.nanoTime() < deadline) {
+            int wanted = limit == null || limit.isBlank() ? 50 : Integer.parseInt(limit);
+            page = read(
+                    api,
+                    query,
+                    String.valueOf(wanted - items.size()),
+                    page.get("next").asText());
+            items.addAll(page.withArrayProperty("items"));
+        }
+        return page.set("items", items);
+    }
+
+    private static ObjectNode read(OpsClient api, String query, @Nullable String size, @Nullable String after) {
+        StringJoiner paged = new StringJoiner("&").add(query);
+        add(paged, "limit", size);
+        add(paged, "cursor", after);
+        return (ObjectNode) api.get(paged.toString()).orRefusal();
     }
 
     static void add(StringJoiner query, String name, @Nullable String value) {
@@ -92,6 +111,9 @@ final class OpsList extends OpsCommand {
                     OpsText.of(item, "event")));
         }
         OpsText.page(out, page, rows, "No operation matches.");
+        if (page.path("stopped_early").asBoolean()) {
+            out.println("The search stopped early, at " + OpsText.time(page, "searched_to") + ".");
+        }
     }
 
     /** An emptied ledger would otherwise pass for one in which nothing waits. */

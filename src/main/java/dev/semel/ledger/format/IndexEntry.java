@@ -52,6 +52,17 @@ public record IndexEntry(byte[] bytes) {
         return Math.max(0, Math.min(time, END_OF_TIME));
     }
 
+    /** Comes after every position of an earlier time, and before all others. */
+    public static byte[] before(long time) {
+        return time > END_OF_TIME
+                ? new byte[] {-1}
+                : new FieldWriter(TIME_LENGTH).fixed(bounded(time), TIME_LENGTH).done();
+    }
+
+    public static long timeOf(byte[] position) {
+        return new FieldReader(position, 0).fixed(TIME_LENGTH);
+    }
+
     public static boolean isPosition(byte[] candidate) {
         int extra = candidate.length - (GENERATION_AT - LIST_LENGTH);
         return (extra == 0 || extra == Long.BYTES || extra == LEASE_TAIL || extra == LEASE_TAIL + Long.BYTES)

@@ -4,9 +4,7 @@ import dev.semel.ledger.Ledger;
 import dev.semel.ledger.Query;
 import dev.semel.ledger.format.Index;
 import dev.semel.ledger.format.IndexEntry;
-import dev.semel.operation.Operation;
 import dev.semel.operation.parts.State;
-import dev.semel.operation.parts.Subject;
 import io.vertx.core.Future;
 import java.util.ArrayList;
 import java.util.EnumMap;
@@ -34,8 +32,9 @@ record IndexQueries(Store store, RecordCodec codec, Consumer<String> warn) {
         List<byte[]> prefixes = topic == Index.SUPPRESSED
                 ? List.of(Index.wholeList(topic))
                 : Index.prefixes(topic, query.states(), query.routes());
-        PageReader.Plan plan = new PageReader.Plan(
-                prefixes, leases, !query.oldestFirst(), Long.MAX_VALUE, operation -> matches(operation, query));
+        Query.Narrowing asked = query.narrowing();
+        Query.Narrowing narrowing = new Query.Narrowing(asked.from(), asked.to(), asked.reference(), query::matches);
+        PageReader.Plan plan = new PageReader.Plan(prefixes, leases, !query.oldestFirst(), narrowing);
         return new PageReader(store, codec, warn, plan, query.cursor(), query.limit());
     }
 
@@ -44,8 +43,11 @@ record IndexQueries(Store store, RecordCodec codec, Consumer<String> warn) {
                 List.of(Index.wholeList(Index.queue(queue))),
                 null,
                 false,
-                upTo,
-                operation -> Index.dueAt(operation, queue).stream().anyMatch(time -> time <= upTo));
+                new Query.Narrowing(
+                        0,
+                        upTo,
+                        null,
+                        operation -> Index.dueAt(operation, queue).stream().anyMatch(time -> time <= upTo)));
         return new PageReader(store, codec, warn, plan, cursor, limit);
     }
 
@@ -102,16 +104,5 @@ record IndexQueries(Store store, RecordCodec codec, Consumer<String> warn) {
             return Index.event(query.event());
         }
         return query.account() == null ? Index.ALL : Index.account(query.account());
-    }
-
-    private static boolean matches(Operation operation, Query query) {
-        Subject subject = operation.subject();
-        return (query.view() != Query.View.APPROVED || operation.isApprovedUnsent())
-                && (query.states().isEmpty() || query.states().contains(operation.state()))
-                && (query.routes().isEmpty() || query.routes().contains(subject.route()))
-                && (query.account() == null || query.account().equals(subject.account()))
-                && (query.intent() == null || query.intent().equals(subject.intent()))
-                && (query.event() == null || query.event().equals(subject.eventName()))
-                && (query.resultId() == null || query.resultId().equals(operation.resultId()));
     }
 }

@@ -2,6 +2,7 @@ package dev.semel.ledger.store;
 
 import dev.semel.ledger.Ledger;
 import dev.semel.ledger.LedgerUnavailable;
+import dev.semel.ledger.Query;
 import dev.semel.ledger.format.Index;
 import dev.semel.ledger.format.IndexEntry;
 import dev.semel.ledger.format.StoredRecord;
@@ -26,12 +27,14 @@ import org.jspecify.annotations.Nullable;
 final class PageReader {
     private static final int FIRST_RUN = 16;
     private static final int LONGEST_RUN = 256;
+    private static final int COUNTED_A_RUN = 1024;
     private static final int MOST_LEASES_A_RUN = 16_384;
     private static final int RECORDS_A_READ = 16;
     // Past any of these the page ends early, with a cursor.
     private static final int MOST_ROUNDS = 16;
     private static final int MOST_RECORDS = 4096;
-    private static final int MOST_BYTES = 8 << 20;
+    private static final int MOST_BYTES_KEPT = 8 << 20;
+    private static final int MOST_BYTES_READ = 32 << 20;
 
     private final Store store;
     private final RecordCodec codec;
@@ -45,19 +48,22 @@ final class PageReader {
     private int rounds;
     private int recordsRead;
     private long bytesKept;
+    private long bytesRead;
 
     /**
      * What to list.
      *
      * @param leases which operations in flight to merge in by their {@code since}; null for none
-     * @param wanted has the last word, because a record may have changed since its entry was read
+     * @param narrowing has the last word, because a record may have changed since its entry was read
      */
     record Plan(
             List<byte[]> prefixes,
             @Nullable Predicate<IndexEntry> leases,
             boolean descending,
-            long upTo,
-            Predicate<Operation> wanted) {}
+            Query.Narrowing narrowing) {}
+
+    /** Entries in order. Those past the {@code horizon} are still to be read; without one there are no more. */
+    private record Stretch(List<IndexEntry> entries, byte @Nullable [] horizon) {}
 
     PageReader(Store store, RecordCodec codec, Consumer<String> warn, Plan plan, @Nullable String cursor, int limit) {
         this.store = store;
@@ -67,7 +73,9 @@ final class PageReader {
         this.limit = Math.max(1, limit);
         Comparator<byte[]> ascending = Arrays::compareUnsigned;
         order = plan.descending() ? ascending.reversed() : ascending;
-        byte[] start = plan.descending() ? new byte[] {-1} : new byte[0];
+        Query.Narrowing times = plan.narrowing();
+        byte[] start =
+                IndexEntry.before(plan.descending() ? Math.min(times.to(), IndexEntry.END_OF_TIME) + 1 : times.from());
         position = cursor == null ? start : Base64.getUrlDecoder().decode(cursor);
         if (cursor != null && !IndexEntry.isPosition(position)) {
             throw new IllegalArgumentException("The cursor is not one that a page gave.");
@@ -79,16 +87,31 @@ final class PageReader {
     }
 
     Future<Ledger.Page> page() {
-        int count = Math.min(LONGEST_RUN, FIRST_RUN << rounds);
+        return next(Math.min(LONGEST_RUN, FIRST_RUN << rounds)).compose(next -> read(next.entries(), next.horizon()));
+    }
+
+    Future<Integer> count(int soFar) {
+        return next(COUNTED_A_RUN).compose(next -> {
+            int counted = soFar + next.entries().size();
+            byte[] horizon = next.horizon();
+            if (horizon == null || counted >= Ledger.MOST_COUNTED) {
+                return Future.succeededFuture(Math.min(counted, Ledger.MOST_COUNTED));
+            }
+            position = horizon;
+            return count(counted);
+        });
+    }
+
+    private Future<Stretch> next(int count) {
         List<Store.Range> ranges = new ArrayList<>();
         plan.prefixes().forEach(prefix -> ranges.add(new Store.Range(prefix, position, plan.descending(), count)));
         if (rounds++ == 0 && plan.leases() != null) {
             ranges.add(leases(MOST_LEASES_A_RUN));
         }
-        return store.scan(ranges).compose(runs -> merge(runs, count));
+        return store.scan(ranges).map(runs -> merge(runs, count));
     }
 
-    private Future<Ledger.Page> merge(List<List<IndexEntry>> runs, int count) {
+    private Stretch merge(List<List<IndexEntry>> runs, int count) {
         List<IndexEntry> entries = new ArrayList<>();
         byte[] horizon = null;
         Predicate<IndexEntry> leases = plan.leases();
@@ -99,7 +122,10 @@ final class PageReader {
                 continue;
             }
             entries.addAll(run);
-            boolean moreFollow = run.size() == count && last.time() <= plan.upTo();
+            boolean pastTheEnd = plan.descending()
+                    ? last.time() < plan.narrowing().from()
+                    : last.time() > plan.narrowing().to();
+            boolean moreFollow = run.size() == count && !pastTheEnd;
             if (moreFollow && (horizon == null || order.compare(last.position(), horizon) < 0)) {
                 horizon = last.position();
             }
@@ -107,12 +133,14 @@ final class PageReader {
         entries.addAll(inFlight);
         byte[] end = horizon;
         long now = store.now();
+        String reference = plan.narrowing().reference();
         entries.removeIf(entry -> entry.expiresAt() < now
-                || entry.time() > plan.upTo()
+                || !plan.narrowing().spans(entry.time())
                 || order.compare(entry.position(), position) <= 0
-                || (end != null && order.compare(entry.position(), end) > 0));
+                || (end != null && order.compare(entry.position(), end) > 0)
+                || (reference != null && !entry.id().reference().equals(reference)));
         entries.sort(Comparator.comparing(IndexEntry::position, order));
-        return read(entries, end);
+        return new Stretch(entries, end);
     }
 
     private Future<Ledger.Page> read(List<IndexEntry> entries, byte @Nullable [] horizon) {
@@ -122,20 +150,25 @@ final class PageReader {
         if (entries.isEmpty() && horizon != null) {
             position = horizon;
         }
-        boolean full = items.size() == limit || bytesKept > MOST_BYTES || recordsRead >= MOST_RECORDS;
+        boolean full = items.size() == limit
+                || bytesKept > MOST_BYTES_KEPT
+                || bytesRead > MOST_BYTES_READ
+                || recordsRead >= MOST_RECORDS;
         if (full || (entries.isEmpty() && rounds == MOST_ROUNDS)) {
             return finish(Base64.getUrlEncoder().withoutPadding().encodeToString(position));
         }
         if (entries.isEmpty()) {
             return page();
         }
-        int count = Math.min(entries.size(), Math.min(RECORDS_A_READ, limit - items.size()));
+        // The more records have been passed over, the more are read beyond those that would fill the page.
+        int count = Math.min(entries.size(), Math.min(RECORDS_A_READ, Math.max(limit, recordsRead) - items.size()));
         List<IndexEntry> next = entries.subList(0, count);
         return store.read(next.stream().map(IndexEntry::id).toList()).compose(records -> {
-            for (int i = 0; i < records.size(); i++) {
-                take(next.get(i), records.get(i).orElse(null));
+            int taken = 0;
+            for (; taken < records.size() && items.size() < limit; taken++) {
+                take(next.get(taken), records.get(taken).orElse(null));
             }
-            return read(entries.subList(records.size(), entries.size()), horizon);
+            return read(entries.subList(taken, entries.size()), horizon);
         });
     }
 
@@ -146,9 +179,10 @@ final class PageReader {
             store.discard(entry);
             return;
         }
+        bytesRead += stored.size();
         try {
             Operation operation = codec.decode(entry.id().slot(), stored);
-            if (operation.id().equals(entry.id()) && plan.wanted().test(operation)) {
+            if (operation.id().equals(entry.id()) && plan.narrowing().wanted().test(operation)) {
                 items.put(operation.id(), operation);
                 bytesKept += stored.size();
             }
@@ -159,6 +193,7 @@ final class PageReader {
     }
 
     private Future<Ledger.Page> finish(@Nullable String cursor) {
-        return Future.succeededFuture(new Ledger.Page(List.copyOf(items.values()), cursor));
+        long reached = cursor == null ? 0 : IndexEntry.timeOf(position);
+        return Future.succeededFuture(new Ledger.Page(List.copyOf(items.values()), cursor, reached));
     }
 }

@@ -208,6 +208,11 @@ public final class StoredLedger implements Ledger {
     }
 
     @Override
+    public Future<Integer> count(Query query) {
+        return queries.of(query).count(0);
+    }
+
+    @Override
     public Future<Page> due(Queue queue, long upTo, @Nullable String cursor, int limit) {
         return queries.due(queue, upTo, cursor, limit).page();
     }
