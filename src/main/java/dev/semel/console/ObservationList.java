@@ -23,7 +23,8 @@ public record ObservationList(Observations observations, Supplier<ObservedRoutes
     Future<JsonNode> list(ApiRequest request) {
         request.grant().require(Operator.Right.VIEW);
         MultiMap parameters = OperationList.parameters(request);
-        Query query = ListFilter.of(parameters, request.clock(System.currentTimeMillis())).query();
+        Query query = ListFilter.of(parameters, request.clock(System.currentTimeMillis()))
+                .query();
         if (!NAMES.containsAll(parameters.names())
                 || query.view() == Query.View.SUPPRESSED
                 || query.view() == Query.View.APPROVED) {

@@ -62,7 +62,8 @@ public record Query(
     /** Whether the record is one that is asked for. The times and the reference are left to the index, as are most views. */
     public boolean matches(Operation operation) {
         Subject subject = operation.subject();
-        return (view != View.APPROVED || operation.isApprovedUnsent()) && (states.isEmpty() || states.contains(operation.state()))
+        return (view != View.APPROVED || operation.isApprovedUnsent())
+                && (states.isEmpty() || states.contains(operation.state()))
                 && (routes.isEmpty() || routes.contains(subject.route()))
                 && (account == null || account.equals(subject.account()))
                 && (intent == null || intent.equals(subject.intent()))

@@ -95,7 +95,9 @@ final class Browser implements AutoCloseable {
     /** Where files that the page offers are saved. */
     Path downloads() {
         Path folder = Scratch.folder();
-        devTools("Browser.setDownloadBehavior", Desk.object().put("behavior", "allow").put("downloadPath", folder.toString()));
+        devTools(
+                "Browser.setDownloadBehavior",
+                Desk.object().put("behavior", "allow").put("downloadPath", folder.toString()));
         return folder;
     }
 

@@ -1,6 +1,5 @@
 package dev.semel.console;
 
-import java.util.Locale;
 import static dev.semel.console.Desk.assertRefused;
 import static dev.semel.console.Desk.id;
 import static dev.semel.console.Desk.newIntent;
@@ -14,6 +13,7 @@ import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Locale;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -78,19 +78,30 @@ class ListingIT {
         String body = "{\"to\":\"Zoë Müller-Quist\",\"amount\":7340021.5,\"city\":\"東京都港区\",\"card\":\"cardsecret\"}";
         String id = id(desk.held(desk.payment(newIntent(), body, "acme").with("Semel-Event", "nightly-zebra")));
 
-        assertThat(List.of("Quist", "zoe MULLER", "“Müll”", "$7340021", "7340021.5 payment", "港区", "zebra", id.substring(0, 14)))
+        assertThat(List.of(
+                        "Quist",
+                        "zoe MULLER",
+                        "“Müll”",
+                        "$7340021",
+                        "7340021.5 payment",
+                        "港区",
+                        "zebra",
+                        id.substring(0, 14)))
                 .allSatisfy(text -> assertThat(search(text)).as(text).containsExactly(id));
         assertThat(List.of("uist", "340021", "Quist Ada", "cardsecret", "Quist city"))
                 .allSatisfy(text -> assertThat(search(text)).as(text).isEmpty());
-        assertThat(desk.listed("viewer", "q=Quist&route=pay&state=awaiting_approval&from=1h")).containsExactly(id);
+        assertThat(desk.listed("viewer", "q=Quist&route=pay&state=awaiting_approval&from=1h"))
+                .containsExactly(id);
         assertThat(List.of("route=order", "state=unknown", "to=1h"))
-                .allSatisfy(filter -> assertThat(desk.listed("viewer", "q=Quist&" + filter)).isEmpty());
+                .allSatisfy(filter ->
+                        assertThat(desk.listed("viewer", "q=Quist&" + filter)).isEmpty());
     }
 
     @Test
     void searchFindsAReferenceWithOrWithoutAKey() {
         for (Reply sent : List.of(desk.send(desk.order(1).intent(newIntent())), desk.send(desk.order(newIntent())))) {
-            String reference = desk.semel().operation(sent.operation()).get("reference").asText();
+            String reference =
+                    desk.semel().operation(sent.operation()).get("reference").asText();
             assertThat(search(reference.toUpperCase(Locale.ROOT))).containsExactly(sent.operation());
             assertThat(desk.listed("finance", "q=" + reference)).isEmpty();
         }
@@ -101,7 +112,10 @@ class ListingIT {
         String name = newIntent();
         List<String> made = new ArrayList<>();
         for (int i = 0; i < 5; i++) {
-            made.add(0, desk.send(desk.order(i).intent(name + "/" + i).with("Semel-Event", "e" + name)).operation());
+            made.add(
+                    0,
+                    desk.send(desk.order(i).intent(name + "/" + i).with("Semel-Event", "e" + name))
+                            .operation());
             Patience.sleep(2);
         }
         String named = desk.send(desk.order(5).intent(name)).operation();

@@ -38,7 +38,8 @@ class OutageInBrowserIT extends InBrowser {
         browser.resize(390, 844);
         browser.photograph("phone-" + picture);
         assertThat(smallTargets()).isEmpty();
-        assertThat(browser.evaluate("document.documentElement.scrollWidth").asInt()).isLessThanOrEqualTo(390);
+        assertThat(browser.evaluate("document.documentElement.scrollWidth").asInt())
+                .isLessThanOrEqualTo(390);
         browser.resize(1280, 900);
         browser.photograph(picture);
     }
@@ -86,7 +87,8 @@ class OutageInBrowserIT extends InBrowser {
         String rows = Files.readAllLines(file).stream()
                 .skip(1)
                 .map(line -> line.substring(0, line.indexOf(',')))
-                .map(reference -> reference + "\t" + idByReference.apply(reference) + "\t\"" + "note\r\n".repeat(500) + "\"")
+                .map(reference ->
+                        reference + "\t" + idByReference.apply(reference) + "\t\"" + "note\r\n".repeat(500) + "\"")
                 .collect(Collectors.joining("\r\n"));
         Files.writeString(file, "\uFEFFReference\tResult ID\tNote\r\n" + rows, StandardCharsets.UTF_16LE);
         browser.type(".upload input", file.toString());
@@ -129,7 +131,9 @@ class OutageInBrowserIT extends InBrowser {
     void aCheckOfAGroupIsCarriedOutByTheSidecar() {
         desk.target().store().hide(true);
         List<JsonNode> lost = IntStream.range(0, 3)
-                .mapToObj(i -> desk.lost(Request.post(desk.target().url("/quotes"), "{}").intent(newIntent()).bearer("agent")))
+                .mapToObj(i -> desk.lost(Request.post(desk.target().url("/quotes"), "{}")
+                        .intent(newIntent())
+                        .bearer("agent")))
                 .toList();
         visit("resolver", "view=outages&route=quote");
         browser.click(".outage .reconcile");
@@ -139,15 +143,20 @@ class OutageInBrowserIT extends InBrowser {
 
         browser.click("#bulk .leave");
         browser.awaitText("#outage-groups", "No unknown matches");
-        assertThat(lost).map(desk::current).allSatisfy(found -> assertThat(found.toString()).contains("reconcile_requested", "A look-up found it"));
+        assertThat(lost)
+                .map(desk::current)
+                .allSatisfy(
+                        found -> assertThat(found.toString()).contains("reconcile_requested", "A look-up found it"));
     }
 
     @Test
     void searchFindsANameAnAmountTheStartOfAnIntentAndTheReference() {
-        JsonNode sought = desk.held(desk.payment("ticket-88213/refund", object().put("to", "Grace Hopper").put("amount", 4817263), "acme"));
+        JsonNode sought = desk.held(desk.payment(
+                "ticket-88213/refund", object().put("to", "Grace Hopper").put("amount", 4817263), "acme"));
         desk.heldPayment();
         visit("viewer", "");
-        for (String text : List.of("hopper", "4817263", "ticket-882", sought.get("reference").asText())) {
+        for (String text : List.of(
+                "hopper", "4817263", "ticket-882", sought.get("reference").asText())) {
             browser.type("#search", text + ENTER);
             browser.awaitText("#list-about", text);
             browser.awaitText("#rows li:only-child", "Payment of 4817263 to Grace Hopper");

@@ -104,7 +104,11 @@ class ListingTest {
     @Test
     void aLongListIsCountedNarrowedAndSearchedInBoundedSteps() {
         List<Operation> held = IntStream.range(0, 4500)
-                .mapToObj(i -> Sample.named("order-" + i).route(ROUTES.get(i % 3)).unkeyed().needingApproval().first(time + i))
+                .mapToObj(i -> Sample.named("order-" + i)
+                        .route(ROUTES.get(i % 3))
+                        .unkeyed()
+                        .needingApproval()
+                        .first(time + i))
                 .toList();
         ledger.reserveAll(held);
         Query waiting = Query.inStates(Set.of(State.AWAITING_APPROVAL), false, null, 2);
@@ -112,12 +116,14 @@ class ListingTest {
         Query sought = waiting.narrowed(Query.Narrowing.NONE.and(it -> it.id().equals(oldest.id())));
 
         assertThat(ledger.<Integer>call(it -> it.count(waiting))).isEqualTo(4500);
-        assertThat(ledger.<Integer>call(it -> it.count(waiting.within(Set.of("notes"), null)))).isEqualTo(1500);
+        assertThat(ledger.<Integer>call(it -> it.count(waiting.within(Set.of("notes"), null))))
+                .isEqualTo(1500);
         Ledger.Page first = ledger.call(it -> it.list(sought));
         assertThat(first.items()).isEmpty();
         assertThat(first.reached()).isBetween(time + 1, time + 4499);
         assertThat(ledger.listAll(sought)).containsExactly(oldest.id());
-        Query.Narrowing byReference = new Query.Narrowing(0, Long.MAX_VALUE, oldest.id().reference(), it -> true);
+        Query.Narrowing byReference =
+                new Query.Narrowing(0, Long.MAX_VALUE, oldest.id().reference(), it -> true);
         assertThat(ledger.listAll(waiting.narrowed(byReference))).containsExactly(oldest.id());
     }
 
@@ -228,13 +234,16 @@ class ListingTest {
     }
 
     private Query.Narrowing randomTimes() {
-        List<Long> times = model.values().stream().map(Operation::since).sorted().toList();
+        List<Long> times =
+                model.values().stream().map(Operation::since).sorted().toList();
         int first = random.nextInt(times.size());
         return new Query.Narrowing(times.get(first), any(times.subList(first, times.size())), null, it -> true);
     }
 
     private static boolean matches(Operation it, Query query) {
-        return it.since() >= query.narrowing().from() && it.since() <= query.narrowing().to() && (query.view() == Query.View.ALL || it.repeatOf() != null)
+        return it.since() >= query.narrowing().from()
+                && it.since() <= query.narrowing().to()
+                && (query.view() == Query.View.ALL || it.repeatOf() != null)
                 && (query.states().isEmpty() || query.states().contains(it.state()))
                 && (query.routes().isEmpty()
                         || query.routes().contains(it.subject().route()))

@@ -24,20 +24,22 @@ class ResultFileTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {
-        "$A,007\n$B,Ord 2",
-        "\uFEFFreference,result_id\r\n$A,007\r\n$B,Ord 2\r\n",
-        "sep=;\r\nReference;Result ID;\r\n$U;007;\r\n;;\r\n\r\n$B;Ord 2;\r\n",
-        "Found on 3 March, by Ada\n\nRESULT_ID\tnote\tReference\n007\t\t$A\nOrd 2\t\"a\tb\n\"\"c\"\"\"\t$B\n",
-        "\"$A\", \"007\"\r\"$B\" , Ord 2\u00a0\r",
-        "007|$O\nOrd 2|$B",
-        "Beleg;Nummer\n$A;'007\n$B;\"=\"\"Ord 2\"\"\"",
-        "id,amount,description\n007,\"1,200\",Order [$A]\nOrd 2,5,5\" disk $B",
-        "reference,result_id,summary,id\n$A,007,like $B,1\n$B,Ord 2,like $A,2",
-        "$A   007\n$B \"Ord 2\"",
-    })
+    @ValueSource(
+            strings = {
+                "$A,007\n$B,Ord 2",
+                "\uFEFFreference,result_id\r\n$A,007\r\n$B,Ord 2\r\n",
+                "sep=;\r\nReference;Result ID;\r\n$U;007;\r\n;;\r\n\r\n$B;Ord 2;\r\n",
+                "Found on 3 March, by Ada\n\nRESULT_ID\tnote\tReference\n007\t\t$A\nOrd 2\t\"a\tb\n\"\"c\"\"\"\t$B\n",
+                "\"$A\", \"007\"\r\"$B\" , Ord 2\u00a0\r",
+                "007|$O\nOrd 2|$B",
+                "Beleg;Nummer\n$A;'007\n$B;\"=\"\"Ord 2\"\"\"",
+                "id,amount,description\n007,\"1,200\",Order [$A]\nOrd 2,5,5\" disk $B",
+                "reference,result_id,summary,id\n$A,007,like $B,1\n$B,Ord 2,like $A,2",
+                "$A   007\n$B \"Ord 2\"",
+            })
     void everyWayOfSavingItGivesTheSameRows(String file) {
-        assertThat(read(file)).map(row -> row.reference() + " " + row.resultId() + " " + row.problem())
+        assertThat(read(file))
+                .map(row -> row.reference() + " " + row.resultId() + " " + row.problem())
                 .containsExactly(A + " 007 null", B + " Ord 2 null");
     }
 
@@ -79,7 +81,10 @@ class ResultFileTest {
     void partsMayEndInsideAQuotedCell() {
         String file = "note;result_id;reference\n" + "\"a\n\n\n\nb\";1;$A\n".repeat(3000);
 
-        assertThat(read(file)).hasSize(3000).endsWith(new ResultRow(14_997, A, "1", null)).allMatch(row -> row.problem() == null);
+        assertThat(read(file))
+                .hasSize(3000)
+                .endsWith(new ResultRow(14_997, A, "1", null))
+                .allMatch(row -> row.problem() == null);
         assertThatThrownBy(() -> read("$A,1\n".repeat(25_001))).hasMessageContaining("more than 25000 rows");
         assertThatThrownBy(() -> read("PK\3\4\0")).hasMessageContaining("save it as CSV");
     }

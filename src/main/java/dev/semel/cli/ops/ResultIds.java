@@ -1,9 +1,9 @@
 package dev.semel.cli.ops;
 
-import dev.semel.http.Text;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.semel.cli.options.CommandFailure;
+import dev.semel.http.Text;
 import dev.semel.outage.ResultFile;
 import dev.semel.outage.ResultFile.ResultRow;
 import dev.semel.outage.UnreadableFile;
