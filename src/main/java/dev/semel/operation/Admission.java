@@ -62,15 +62,12 @@ public record Admission(Reason reason, Operation operation, boolean changed, boo
     /** New work, which takes over the slot of an identical operation. */
     private static Operation succeed(
             Operation found, Proposal proposal, Arrival arrival, long now, RandomGenerator random) {
-        if (found.isOnlyHistory(arrival.at())) {
-            return open(proposal, arrival.resembles(), now, random);
-        }
         RoutineCounter routine = NoKeyRule.mayBecomeRoutine(proposal.subject(), proposal.terms())
                 ? found.routine()
                 : RoutineCounter.NONE;
         boolean resembles = arrival.resembles() != null && !routine.holdsAt(now);
-        // An operator who marked a false block has said that this is no duplicate.
-        OperationId identical = found.has(Flag.FALSE_BLOCK) ? null : found.id();
+        // An operator who marked a false block has said that this is no duplicate, and history is too old to tell.
+        OperationId identical = found.has(Flag.FALSE_BLOCK) || found.isOnlyHistory(arrival.at()) ? null : found.id();
         return new OperationBuilder(open(proposal, resembles ? arrival.resembles() : identical, now, random), now)
                 .routine(routine)
                 .done();
@@ -121,8 +118,16 @@ public record Admission(Reason reason, Operation operation, boolean changed, boo
                         ? askForApproval(found, proposal, now)
                         : new Admission(Reason.APPROVAL_REQUIRED, found, false);
             case DENIED -> new Admission(Reason.APPROVAL_DENIED, found, false);
-            default -> sendOrHold(found, proposal, now, random);
+            default ->
+                sendOrHold(found.isKeptForItsDecision(now) ? countedAfresh(found, now) : found, proposal, now, random);
         };
+    }
+
+    /** The memory of a decision must not make a limit on sends last longer. */
+    private static Operation countedAfresh(Operation found, long now) {
+        return new OperationBuilder(found, now)
+                .sends(found.sends().countedAfresh())
+                .done();
     }
 
     private static Operation revise(Operation found, Proposal proposal, long now) {

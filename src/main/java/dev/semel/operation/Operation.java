@@ -133,8 +133,10 @@ public record Operation(
         return hasEntry(JournalEntry::isDecision);
     }
 
-    boolean wasUnknown() {
-        return hasEntry(entry -> entry.kind() == JournalEntry.Kind.UNKNOWN);
+    /** Whether it went on without its caller: it was in doubt, or Semel sent it by itself. */
+    boolean outlivedItsCaller() {
+        return hasEntry(
+                entry -> entry.kind() == JournalEntry.Kind.UNKNOWN || entry.kind() == JournalEntry.Kind.DELIVERY);
     }
 
     /** Every write asks this, so it makes no iterator. */
@@ -152,10 +154,15 @@ public record Operation(
         return status instanceof Status.Ready && approval != null && approval.expiresAt() != 0;
     }
 
-    /** Whether it has no key and is kept only to show what a person decided, so that no request belongs to it. */
+    /** Whether it has no key, and would be forgotten by now if nobody had decided on it. */
+    boolean isKeptForItsDecision(long at) {
+        return wasDecided() && !keyed() && at >= neededUntil();
+    }
+
+    /** Whether no request belongs to it any more. One that can still be sent keeps its slot, or both might be. */
     public boolean isOnlyHistory(long at) {
-        boolean waits = status instanceof Status.AwaitingApproval || isApprovedUnsent();
-        return wasDecided() && !keyed() && !waits && at >= neededUntil();
+        boolean over = state() == State.COMPLETED || state() == State.DENIED || state() == State.CANCELLED;
+        return over && isKeptForItsDecision(at);
     }
 
     /** When the ledger may forget the operation, or {@link RecordSettings#FOREVER}. */

@@ -135,7 +135,7 @@ final class OperationBuilder {
             return decider != null;
         }
         boolean ends = next == State.COMPLETED || next == State.FAILED || next == State.CANCELLED;
-        return from.doubt() != null || (ends && (approval != null || decider != null || from.wasUnknown()));
+        return from.doubt() != null || (ends && (approval != null || decider != null || from.outlivedItsCaller()));
     }
 
     /** Owes a webhook about the operation as it stands now. */

@@ -8,6 +8,8 @@ import static dev.semel.operation.Lives.T;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.semel.operation.Lives.Ask;
+import dev.semel.operation.parts.RoutineCounter;
+import dev.semel.operation.parts.Subject;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -31,6 +33,32 @@ class DecidedOperationTest {
         assertThat(completed.expiresAt()).isEqualTo(T + 90 * DAY);
         assertThat(completed.parametersExpireAt()).isEqualTo(T + 90 * DAY);
         assertThat(completed.answerExpiresAt()).isEqualTo(T + (keyed ? DAY : HOUR));
+    }
+
+    @Test
+    void aRoutineOutlastsAnOperationThatIsOnlyHistory() {
+        ask.keyed = false;
+        ask.route = Subject.UNMATCHED;
+        Operation decided = new OperationBuilder(
+                        OperatorTransitions.cancel(ask.after(Lives.UNSENT), BY).orElseThrow(), T)
+                .routine(new RoutineCounter(List.of(), T + 2 * DAY))
+                .done();
+
+        assertThat(ask.meets(decided, T + DAY).operation().isRoutine()).isTrue();
+    }
+
+    @Test
+    void oneThatCanStillBeSentKeepsItsSlotButNotItsCountOfSends() {
+        ask.keyed = false;
+        ask.sendLimit = 1;
+        Operation refused =
+                Lives.ended(ask.meets(Lives.released(ask.after(LOST)), T).operation(), Lives.REFUSED);
+        assertThat(ask.meets(refused, T + DAY - 1).reason()).isEqualTo(Reason.ATTEMPTS_EXHAUSTED);
+
+        Admission later = ask.meets(refused, T + DAY);
+
+        assertThat(later.reason()).isEqualTo(Reason.FORWARDED);
+        assertThat(later.operation().id()).isEqualTo(refused.id());
     }
 
     @Test

@@ -8,6 +8,7 @@ import static dev.semel.operation.Lives.T;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.semel.operation.Lives.Ask;
+import dev.semel.operation.parts.JournalEntry;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
@@ -53,6 +54,16 @@ class NoticesTest {
                 .containsExactly("unknown unknown", "settled completed");
         assertThat(told(Lives.ended(ask.meets(Lives.released(unknown), T).operation(), APPLIED)))
                 .containsExactly("unknown unknown", "settled ready", "settled completed");
+    }
+
+    @Test
+    void aWriteThatSemelSentByItselfIsSettled() {
+        Operation takenUp = new OperationBuilder(ask.after(Lives.UNSENT), T)
+                .log(JournalEntry.Kind.DELIVERY, "")
+                .done();
+
+        assertThat(told(Lives.ended(ask.meets(takenUp, T).operation(), APPLIED)))
+                .containsExactly("settled completed");
     }
 
     @Test
