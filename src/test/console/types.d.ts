@@ -19,6 +19,8 @@ type BulkResult = Schemas["BulkResult"];
 type Observation = Schemas["Observation"];
 type ObservationPage = Schemas["ObservationPage"];
 type Condition = Schemas["Condition"];
+type Pauses = Schemas["Pauses"];
+type PauseChange = Schemas["PauseChange"];
 type Operator = Schemas["Operator"];
 
 /** What an element may be filled with. Anything falsy is left out. */

@@ -106,6 +106,13 @@ export const readCondition = () => call("GET", "ledger").then(JSON.parse);
 
 export const acceptLoss = () => call("POST", "ledger/accept-loss");
 
+/** @type {() => Promise<Pauses>} */
+export const readPauses = () => call("GET", "pauses").then(JSON.parse);
+
+/** @type {(change: "pause" | "resume", route: string | null, note: string) => Promise<string>} */
+export const changePause = (change, route, note) =>
+  call("POST", route === null ? change : `routes/${encodeURIComponent(route)}/${change}`, { note });
+
 export const hasSession = () => localStorage.getItem(CSRF) !== null;
 
 /** @type {() => Promise<Operator>} */

@@ -6,6 +6,7 @@ import { announce, badge, byId, el, fill, link, refill } from "./dom.js";
 import { facts, reference } from "./facts.js";
 import { nextListed } from "./list.js";
 import { parameters } from "./parameters.js";
+import { precondition } from "./precondition.js";
 import { sharedResultWarning } from "./shared.js";
 import { timeline } from "./timeline.js";
 
@@ -132,7 +133,7 @@ const section = (title, content) => el("section", {}, el("h3", {}, title), conte
 /** @param {Operation} operation */
 function parametersTitle(operation) {
   if (["in_flight", "completed", "failed", "unknown"].includes(operation.state)) {
-    return "What was sent";
+    return operation.precondition?.holds === false ? "What the agent asked for" : "What was sent";
   }
   return operation.state === "cancelled" ? "What the agent asked for" : "What would be sent";
 }
@@ -183,6 +184,7 @@ function draw(operation, { focus, outcome, news }) {
     operation.evidence === "operator" && sharedResultWarning(operation, true).element,
     operation.state === "unknown" && reference(operation),
     section(parametersTitle(operation), parameters(operation, seen)),
+    precondition(operation),
     form.element,
   ];
   const aside = [section("Timeline", journal.element), section("Record", record)];

@@ -7,6 +7,7 @@ import { byId, fill, inputById, link, place, refill } from "./dom.js";
 import { firstListed, openList, refreshList, searchAgain } from "./list.js";
 import { openObserved, refreshObserved } from "./observed.js";
 import { openOutages, refreshOutages } from "./outages.js";
+import { refreshPauses } from "./pauses.js";
 
 const REFRESH = 2_000;
 const REFRESH_UNSEEN = 30_000;
@@ -26,6 +27,7 @@ async function refresh() {
     refreshObserved(),
     refreshOutages(operator),
     refreshBanner(operator),
+    refreshPauses(),
   ]);
   const failed = results.find((result) => result.status === "rejected");
   const message = failed ? complaint(ApiError.of(failed.reason)) : "";

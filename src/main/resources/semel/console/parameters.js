@@ -87,7 +87,7 @@ function againstScreen(operation, seen) {
 }
 
 /** @type {(field: Field, remark: string | null) => HTMLElement} */
-function row(field, remark) {
+export function row(field, remark) {
   return el(
     "tr",
     { class: field.change },

@@ -5,6 +5,7 @@ import dev.semel.cli.options.ServiceOptions;
 import dev.semel.cli.options.Urls;
 import dev.semel.console.Console;
 import dev.semel.console.ObservationList;
+import dev.semel.console.PauseEndpoints;
 import dev.semel.gate.Drill;
 import dev.semel.http.Destination;
 import dev.semel.ledger.LazyLedger;
@@ -101,6 +102,10 @@ public final class Service implements AutoCloseable {
                     new ObservationList(observations, sidecar::observing),
                     operators,
                     sidecar.reconciler(),
+                    new PauseEndpoints(
+                            sidecar.stopSwitch(),
+                            ledger,
+                            () -> sidecar.live().current().protectedNames()),
                     reporter,
                     token);
         }
@@ -131,6 +136,9 @@ public final class Service implements AutoCloseable {
     }
 
     private void listen(Sidecar sidecar) {
+        if (!onlyObserves()) {
+            loop.await(() -> sidecar.stopSwitch().follow(new PauseReports(platform.registry(), reporter)));
+        }
         proxyPort = loop.await(() -> sidecar.start(plan.proxy())
                 .recover(failure ->
                         Future.failedFuture(explained(failure, plan.proxy(), "proxy's port", "--port or --bind"))));

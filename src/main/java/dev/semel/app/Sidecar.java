@@ -1,5 +1,6 @@
 package dev.semel.app;
 
+import dev.semel.attempt.StopSwitch;
 import dev.semel.certificates.Authority;
 import dev.semel.delivery.Deliverer;
 import dev.semel.gate.Gate;
@@ -118,6 +119,10 @@ final class Sidecar {
 
     ObservedRoutes.Scope observing() {
         return live.current().observed().scope();
+    }
+
+    StopSwitch stopSwitch() {
+        return services.attempts().stopSwitch();
     }
 
     Reconciler reconciler() {

@@ -6,6 +6,7 @@ import dev.semel.operation.AttemptTransitions;
 import dev.semel.operation.Operation;
 import dev.semel.operation.Outcome;
 import dev.semel.operation.parts.Approval;
+import dev.semel.operation.parts.Reading;
 import dev.semel.operation.parts.SavedRequest;
 import dev.semel.operation.parts.UnknownCause;
 import dev.semel.policy.route.Write;
@@ -16,11 +17,17 @@ import dev.semel.upstream.SendResult;
 import io.vertx.core.Future;
 import io.vertx.core.Promise;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /** One reserved attempt, in its three steps: send, judge and record. It is its own listener if no caller waits. */
 public final class Attempt implements AttemptListener {
     private static final Outcome UNREAD =
             new Outcome.Lost(UnknownCause.INCONCLUSIVE_ANSWER, "there was no memory to spare for reading the answer");
+
+    private static final SendResult PAUSED = new SendResult.NotSent(StopSwitch.PAUSED.detail(), false);
+    private static final SendResult PAUSES_UNKNOWN =
+            new SendResult.NotSent("the ledger did not say whether its route is paused", false);
+    private static final SendResult STALE = new SendResult.NotSent("its precondition was read too long before", false);
 
     private final AttemptRunner runner;
     private final Ledger ledger;
@@ -32,6 +39,9 @@ public final class Attempt implements AttemptListener {
     private final long beganNanos = System.nanoTime();
     private final Promise<Void> finished = Promise.promise();
     private AttemptListener listener = this;
+
+    /** Why it was held back at the last moment, if it was. */
+    private @Nullable SendResult withheld;
 
     /** What came back, what that proves, and how long the target took. */
     public record Judged(SendResult sent, Outcome outcome, long upstreamNanos) {}
@@ -56,7 +66,24 @@ public final class Attempt implements AttemptListener {
     /** The only place where a protected write leaves for its target. */
     public Future<SendResult> send(Request outgoing, AttemptListener heardBy) {
         listener = heardBy;
-        return runner.sender().send(outgoing, timeLeft(), heardBy);
+        withheld = null;
+        return runner.stopSwitch()
+                .catchUp()
+                .compose(
+                        current -> runner.stopSwitch().stops(write, reserved)
+                                ? Future.succeededFuture(PAUSED)
+                                : runner.sender()
+                                        .send(outgoing, timeLeft(), heardBy)
+                                        .compose(sent -> unlessWithheld(sent, outgoing)),
+                        failure -> Future.succeededFuture(PAUSES_UNKNOWN));
+    }
+
+    /** If connecting outlasted what was known of the pauses, no byte has left, and it waits for newer knowledge. */
+    private Future<SendResult> unlessWithheld(SendResult sent, Request outgoing) {
+        if (withheld == null || !sent.equals(SendResult.NotSent.CALLER_LEFT)) {
+            return Future.succeededFuture(sent);
+        }
+        return withheld.equals(PAUSES_UNKNOWN) ? send(outgoing, listener) : Future.succeededFuture(withheld);
     }
 
     public Future<Judged> judge(SendResult sent) {
@@ -136,7 +163,25 @@ public final class Attempt implements AttemptListener {
     /** The sender's own deadline stands still while the machine is suspended. */
     @Override
     public boolean stillWanted() {
-        return timeLeft() > 0;
+        if (timeLeft() <= 0) {
+            return false;
+        }
+        withheld = obstacle();
+        return withheld == null;
+    }
+
+    private @Nullable SendResult obstacle() {
+        if (!runner.stopSwitch().catchUp().succeeded()) {
+            return PAUSES_UNKNOWN;
+        }
+        if (runner.stopSwitch().stops(write, reserved)) {
+            return PAUSED;
+        }
+        // A resend goes by no reading, because the first attempt may have changed the answer.
+        Reading reading = reserved.isBeingResent() ? null : reserved.revision().reading();
+        return reading != null && ledger.timeLeft(reading.at(), reading.at() + Reading.FRESH_MILLIS) <= 0
+                ? STALE
+                : null;
     }
 
     @Override

@@ -9,7 +9,13 @@ import dev.semel.telemetry.TraceSpan;
 import dev.semel.upstream.Sender;
 
 /** What every attempt works with. */
-public record AttemptRunner(Ledger ledger, Sender sender, Recorder recorder, Offloader offloader, Telemetry telemetry) {
+public record AttemptRunner(
+        Ledger ledger,
+        Sender sender,
+        Recorder recorder,
+        Offloader offloader,
+        Telemetry telemetry,
+        StopSwitch stopSwitch) {
     /** For an operation that the ledger has confirmed as reserved. */
     public Attempt begin(Write write, Operation reserved, TraceSpan within) {
         return new Attempt(this, write, reserved, within);

@@ -25,9 +25,11 @@ public final class Console {
             ObservationList observations,
             List<Operator> operators,
             Reconciler reconciler,
+            PauseEndpoints pauses,
             Telemetry telemetry,
             String adminToken) {
         Api api = new Api(router, loop, new SignIn(adminToken, operators), telemetry);
+        pauses.addTo(api);
         Endpoints.addTo(api, ledger, observations, new Decisions(loop.owner(), ledger, reconciler::check, telemetry));
         Pages.mount(router);
     }

@@ -46,6 +46,13 @@ record DecisionBody(
         return checked;
     }
 
+    /** Of a body that may hold nothing else. */
+    static String noteOf(byte[] bytes) {
+        JsonNode body = parse(bytes);
+        allowOnly(List.of("note"), body, "The body");
+        return text(body, "note", MAX_NOTE);
+    }
+
     static void allowOnly(List<String> members, JsonNode object, String what) {
         for (Map.Entry<String, JsonNode> member : object.properties()) {
             if (!members.contains(member.getKey())) {

@@ -12,6 +12,7 @@ import dev.semel.operation.parts.EarlierRevisions;
 import dev.semel.operation.parts.EncryptedFields;
 import dev.semel.operation.parts.Flag;
 import dev.semel.operation.parts.JournalEntry;
+import dev.semel.operation.parts.Reading;
 import dev.semel.operation.parts.RecordSettings;
 import dev.semel.operation.parts.Revision;
 import dev.semel.operation.parts.State;
@@ -66,9 +67,7 @@ final class Explanation {
                     case IN_FLIGHT ->
                         " was sent to " + target + " "
                                 + clock.at(operation.sends().sentAt()) + ". The answer has not come yet.";
-                    case FAILED ->
-                        " was refused by " + target + " " + since
-                                + ". It had no effect, and is sent again if the agent repeats it.";
+                    case FAILED -> failed(operation, since);
                     case COMPLETED -> completed(operation, (Status.Completed) operation.status(), clock);
                     case UNKNOWN -> unknown(operation, (Status.Unknown) operation.status(), clock);
                 };
@@ -112,6 +111,17 @@ final class Explanation {
         Approval.Decision decision = approval == null ? null : approval.decision();
         Approval.First first = approval == null ? null : approval.first();
         return decision == null ? "" : " by " + (first == null ? "" : first.operator() + " and ") + decision.operator();
+    }
+
+    private static String failed(Operation operation, String since) {
+        Reading reading = operation.revision().reading();
+        if (reading == null || reading.holds()) {
+            return " was refused by " + target(operation) + " " + since
+                    + ". It had no effect, and is sent again if the agent repeats it.";
+        }
+        return " was not sent to " + target(operation) + ", because its precondition did not hold " + since
+                + ". That is read again if the agent repeats it."
+                + (operation.approval() == null ? "" : " It then needs a new approval.");
     }
 
     private static String ready(Operation operation, LocalClock clock) {

@@ -12,6 +12,7 @@ import java.nio.charset.StandardCharsets;
 import java.util.EnumSet;
 import java.util.HexFormat;
 import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
 
 /** What one operator may see and do. */
 record Grant(Operator operator) {
@@ -36,6 +37,13 @@ record Grant(Operator operator) {
         return (operator.routes().isEmpty() || operator.routes().contains(subject.route()))
                 && (operator.accounts().isEmpty()
                         || (account != null && operator.accounts().contains(account)));
+    }
+
+    /** Whether the rights reach every write of a route or, without one, of all routes. */
+    boolean coversWhole(@Nullable String route) {
+        return operator.accounts().isEmpty()
+                && (operator.routes().isEmpty()
+                        || (route != null && operator.routes().contains(route)));
     }
 
     boolean unrestricted() {

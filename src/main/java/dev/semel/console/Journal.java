@@ -51,6 +51,7 @@ final class Journal {
             case NOT_SENT -> "Nothing reached the target" + detail;
             case TRY_LATER -> "The target asked to try later" + detail;
             case REFUSED -> "The target refused it" + detail;
+            case PRECONDITION_FAILED -> "Not sent, because its precondition did not hold" + detail;
             case UNKNOWN -> "No confirmation" + detail;
             case LOOKUP -> "Looked it up" + detail;
             case ABSENT -> "A look-up proved that it had no effect";
@@ -84,6 +85,7 @@ final class Journal {
             case "already_completed" -> "A repeat was told that it had been sent already";
             case "possible_retry" -> "A similar request was held back once, and told that it may be a retry";
             case "approval_required" -> "A request was told to wait for approval";
+            case "paused" -> "A request was not sent, because its route was paused";
             default -> "A repeat was held back" + detail;
         };
     }

@@ -11,6 +11,7 @@ import dev.semel.operation.parts.EarlierRevisions;
 import dev.semel.operation.parts.Flag;
 import dev.semel.operation.parts.JournalEntry;
 import dev.semel.operation.parts.OperationId;
+import dev.semel.operation.parts.Reading;
 import dev.semel.operation.parts.Revision;
 import dev.semel.operation.parts.Status;
 import dev.semel.operation.parts.Subject;
@@ -83,6 +84,7 @@ final class OperationDocument {
         document.set("previous_parameters", verbatim(earlier.previous()));
         boolean missing = revisionsSinceAsking(operation) > earlier.parameters().size();
         new Comparison(parameters, earlier.parameters()).addTo(document, "an earlier revision", missing);
+        document.set("precondition", precondition(operation.revision().reading()));
         document.set("journal", Journal.of(operation.journal(), repeats));
         return document.set("choices", AvailableDecisions.of(operation, repeats, grant, clock.now()));
     }
@@ -113,6 +115,21 @@ final class OperationDocument {
                 .put("operator", decision == null ? null : decision.operator())
                 .put("decided_at", LocalClock.stamp(decision == null ? 0 : decision.at()))
                 .put("expires_at", LocalClock.stamp(approval.runsOutAt()));
+    }
+
+    private static JsonNode precondition(@Nullable Reading reading) {
+        if (reading == null) {
+            return JsonNodeFactory.instance.nullNode();
+        }
+        ObjectNode document = JsonNodeFactory.instance
+                .objectNode()
+                .put("holds", reading.holds())
+                .put("read_at", LocalClock.stamp(reading.at()))
+                .put("request", reading.request())
+                .put("status", reading.status());
+        new Comparison(reading.shown(), List.of()).addTo(document, "", false);
+        document.remove("changes");
+        return document;
     }
 
     /** Parsing the stored JSON could only cost time and digits. */

@@ -107,6 +107,9 @@ public final class Deliverer {
         if (ended.isPresent()) {
             return store(due, ended);
         }
+        if (gate.isPaused(due)) {
+            return Future.succeededFuture();
+        }
         Request request = saved.request();
         if (request == null) {
             return store(due, DeliveryTransitions.leave(due, Obstacle.NO_KEY, ledger.now()));

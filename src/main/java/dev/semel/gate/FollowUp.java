@@ -1,6 +1,7 @@
 package dev.semel.gate;
 
 import dev.semel.attempt.Attempt;
+import dev.semel.attempt.StopSwitch;
 import dev.semel.ledger.LedgerUnavailable;
 import dev.semel.operation.DeliveryTransitions;
 import dev.semel.operation.Operation;
@@ -57,6 +58,11 @@ final class FollowUp {
 
     Future<Next> withoutAttempt(Reservation.Result result) {
         Operation operation = result.operation();
+        if (result instanceof Reservation.Held held
+                && held.reason() == Reason.NOT_SENT
+                && reservation.checks().isDue(operation)) {
+            return readPrecondition(operation);
+        }
         if (caller.delivers() != null && result instanceof Reservation.Held held) {
             // Semel's own pass is no repeat, and does not wait: the request falls due again.
             return done(results.held(held.reason(), operation, ""));
@@ -73,6 +79,14 @@ final class FollowUp {
                 && write.proposal().repeats(operation)) {
             return reconcile(operation);
         }
+        String unreadable = reservation.checks().whyUnreadable();
+        reservation.checks().forget();
+        if (held.reason() == Reason.NOT_SENT && unreadable != null) {
+            tries++;
+            return mayRetry(operation)
+                    ? await(operation, retryAt(operation))
+                    : done(results.held(Reason.NOT_SENT, operation, unreadable));
+        }
         long until = waitsUntil(held);
         if (now() >= until || !mayWait() || !findsRoomToWait()) {
             return conclude(held.reason(), operation);
@@ -85,6 +99,7 @@ final class FollowUp {
 
     Future<Next> afterAttempt(Attempt.Recorded attempt, CallerAttempt listener) {
         tries++;
+        reservation.checks().forget();
         upstreamNanos += attempt.judged().upstreamNanos();
         listener.releaseOnceStored();
         Operation operation = attempt.operation();
@@ -102,6 +117,9 @@ final class FollowUp {
                 return attempt.stored() ? Future.succeededFuture(again(operation)) : done(inDoubt);
             }
         }
+        if (outcome.equals(StopSwitch.PAUSED)) {
+            return done(results.held(Reason.PAUSED, operation, ""));
+        }
         if (operation.state() == State.READY && attempt.stored() && !listener.isStreaming() && mayRetry(operation)) {
             listener.discardAnswer();
             reservation.unbind();
@@ -113,6 +131,16 @@ final class FollowUp {
                 answered == null || takenOver
                         ? results.held(Reason.NOT_SENT, operation, outcome.detail())
                         : listener.handOver(operation, answered));
+    }
+
+    private Future<Next> readPrecondition(Operation unsent) {
+        long began = System.nanoTime();
+        return reservation.readPrecondition(unsent).map(read -> {
+            upstreamNanos += System.nanoTime() - began;
+            return caller.isPresent()
+                    ? new Again(unsent)
+                    : new Done(results.held(Reason.NOT_SENT, unsent, "the caller left"));
+        });
     }
 
     private boolean mayRetry(Operation ready) {
@@ -193,7 +221,7 @@ final class FollowUp {
     }
 
     private void noteRepeat(Operation operation, Reason reason) {
-        if (tries == 0 && reservation.isRepeat()) {
+        if (tries == 0 && reservation.isRepeat() && reason != Reason.PRECONDITION_FAILED) {
             services.ledger().noteRepeat(operation, reason);
         }
     }

@@ -3,6 +3,7 @@ package dev.semel.gate;
 import dev.semel.http.Limits;
 import dev.semel.http.Request;
 import dev.semel.operation.EventRule.Overwrite;
+import dev.semel.operation.Operation;
 import dev.semel.operation.Reason;
 import dev.semel.operation.parts.Subject;
 import dev.semel.policy.protocol.UrlHash;
@@ -100,6 +101,14 @@ public final class Gate {
         return places.isEmpty()
                 && services.backlog().size() == 0
                 && services.reconciler().busy() == 0;
+    }
+
+    /** Whether a pause would keep the operation from being sent, as far as this process knows. */
+    public boolean isPaused(Operation operation) {
+        return services.attempts()
+                .stopSwitch()
+                .known()
+                .covers(operation.subject().route());
     }
 
     public Handover handover() {

@@ -3,6 +3,7 @@ package dev.semel.gate;
 import dev.semel.attempt.AttemptRunner;
 import dev.semel.attempt.LedgerRetryQueue;
 import dev.semel.attempt.Recorder;
+import dev.semel.attempt.StopSwitch;
 import dev.semel.http.Limits;
 import dev.semel.ledger.Ledger;
 import dev.semel.reconcile.Reconciler;
@@ -35,7 +36,8 @@ public record GateServices(
             RandomGenerator random) {
         LedgerRetryQueue backlog = new LedgerRetryQueue(timers, telemetry);
         Recorder recorder = new Recorder(ledger, backlog, telemetry);
-        AttemptRunner attempts = new AttemptRunner(ledger, sender, recorder, offloader, telemetry);
+        AttemptRunner attempts =
+                new AttemptRunner(ledger, sender, recorder, offloader, telemetry, new StopSwitch(ledger, timers));
         Reconciler reconciler = new Reconciler(attempts, routes, limits, random);
         return new GateServices(ledger, timers, offloader, telemetry, random, backlog, recorder, attempts, reconciler);
     }

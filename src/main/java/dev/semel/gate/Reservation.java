@@ -40,6 +40,7 @@ final class Reservation {
     private final TraceSpan span;
     private final Proposal proposal;
     private final RepeatableRandom random;
+    private final SendChecks checks;
     private Arrival arrival;
     private RelatedOperations related = RelatedOperations.NONE;
     private long deliveryDueAt;
@@ -55,6 +56,7 @@ final class Reservation {
         this.caller = caller;
         this.span = span;
         random = new RepeatableRandom(services.random());
+        checks = new SendChecks(services, write, caller);
         ledger = services.ledger();
         proposal = write.proposal().tracedAs(span.link());
         arrival = new Arrival(caller.arrivedAt(), write.waitMillis() > 0, null, null, caller.turnedAwayFrom());
@@ -76,6 +78,18 @@ final class Reservation {
 
     /** The request resembles this operation, which is in doubt. */
     record PossibleRetry(Operation operation) implements Result {}
+
+    SendChecks checks() {
+        return checks;
+    }
+
+    /** Reads the precondition. That takes time, in which other operations may have come to bear on the request. */
+    Future<?> readPrecondition(Operation unsent) {
+        return span.step("precondition")
+                .until(checks.read(unsent))
+                .compose(read -> RelatedOperations.find(ledger, proposal, arrival.at()))
+                .andThen(found -> related = found.succeeded() ? found.result() : related);
+    }
 
     /** Whether its replay took an answer that was owed. */
     boolean tookAnswer() {
@@ -290,9 +304,12 @@ final class Reservation {
     }
 
     /** Stamps first, so that a request that cannot be stamped leaves no trace. */
-    private Future<Result> store(@Nullable Operation found, Admission admission) {
+    private Future<Result> store(@Nullable Operation found, Admission unchecked) {
+        Admission admission = checks.applyTo(found, unchecked);
         if (admission.reason() != Reason.FORWARDED) {
-            return store(found, admission, null);
+            return found == null || admission.changed()
+                    ? store(found, admission, null)
+                    : Future.succeededFuture(unsent(admission, found));
         }
         if (renamed) {
             return Future.failedFuture(new Handover.TurnedAway());
@@ -304,8 +321,11 @@ final class Reservation {
         }
         // The time that it waited must neither come off its timeout nor outlast an approval.
         return stamping.compose(outgoing -> {
-            Admission later = admission(found, random.again());
-            return found == null || sendsAlike(later, stamped) ? store(found, later, outgoing) : reenter(found);
+            Admission later = checks.applyTo(found, admission(found, random.again()));
+            if (found == null) {
+                return store(null, later, later.reason() == Reason.FORWARDED ? outgoing : null);
+            }
+            return sendsAlike(later, stamped) ? store(found, later, outgoing) : reenter(found);
         });
     }
 

@@ -13,6 +13,7 @@ import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** A ledger that opens on its first use, and tries again on a later one if that failed. Until then it has this machine's time. */
@@ -115,6 +116,16 @@ public final class LazyLedger implements Ledger {
     @Override
     public long generation(OperationId id) {
         return open == null ? 0 : open.generation(id);
+    }
+
+    @Override
+    public Future<Pauses> pauses() {
+        return with(Ledger::pauses);
+    }
+
+    @Override
+    public Future<Pauses> changePauses(UnaryOperator<Pauses> change) {
+        return with(ledger -> ledger.changePauses(change));
     }
 
     @Override

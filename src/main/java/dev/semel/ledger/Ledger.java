@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -104,6 +105,12 @@ public interface Ledger {
     default List<String> missingKeys() {
         return List.of();
     }
+
+    /** The pauses as they stood at some moment after this call. */
+    Future<Pauses> pauses();
+
+    /** Applies a change to the pauses as they stand, even in a store that is full. The change may refuse by throwing. */
+    Future<Pauses> changePauses(UnaryOperator<Pauses> change);
 
     /** Grows whenever a loss of records is accepted where this operation lies. It is exact just after a reservation there. */
     long generation(OperationId id);

@@ -24,8 +24,18 @@ import org.jspecify.annotations.Nullable;
  * @param operation the record as it must stand before that is done
  * @param changed whether the ledger has yet to store that record
  * @param overlap whether a request without a key met an identical one so soon that it is probably a second action
+ * @param before if it begins an attempt or asks for approval, the record as it would stand without that step
  */
-public record Admission(Reason reason, Operation operation, boolean changed, boolean overlap) {
+public record Admission(
+        Reason reason,
+        Operation operation,
+        boolean changed,
+        boolean overlap,
+        @Nullable Operation before) {
+    Admission(Reason reason, Operation operation, boolean changed, boolean overlap) {
+        this(reason, operation, changed, overlap, null);
+    }
+
     Admission(Reason reason, Operation operation, boolean changed) {
         this(reason, operation, changed, false);
     }
@@ -50,7 +60,11 @@ public record Admission(Reason reason, Operation operation, boolean changed, boo
                 ? repeat(AttemptTransitions.lapse(seen, now).orElse(seen), proposal, arrival, now)
                 : resume(seen, proposal, now, random);
         return new Admission(
-                admission.reason, admission.operation, !admission.operation.equals(found), admission.overlap);
+                admission.reason,
+                admission.operation,
+                !admission.operation.equals(found),
+                admission.overlap,
+                admission.before);
     }
 
     private static Operation open(Proposal proposal, @Nullable OperationId repeatOf, long now, RandomGenerator random) {
@@ -180,7 +194,7 @@ public record Admission(Reason reason, Operation operation, boolean changed, boo
                 .enter(new Status.InFlight(null))
                 .log(JournalEntry.Kind.ATTEMPT, "")
                 .done();
-        return new Admission(Reason.FORWARDED, reserved, true);
+        return new Admission(Reason.FORWARDED, reserved, true, false, operation);
     }
 
     private static boolean needsMoreApprovers(Operation operation, Proposal proposal) {
@@ -190,7 +204,7 @@ public record Admission(Reason reason, Operation operation, boolean changed, boo
 
     private static Admission askForApproval(Operation operation, Proposal proposal, long now) {
         Operation waiting = ApprovalTransitions.ask(operation, proposal.approvalLasts(), proposal.approvers(), now);
-        return new Admission(Reason.APPROVAL_REQUIRED, waiting, true);
+        return new Admission(Reason.APPROVAL_REQUIRED, waiting, true, false, operation);
     }
 
     private static AttemptHistory.@Nullable ProviderKey providerKey(

@@ -57,15 +57,28 @@ public final class DeliveryTransitions {
         if ((offered == null && earlier == null) || !isOpenTo(decided, request)) {
             return decided;
         }
-        Optional<Operation> changed;
+        Operation before = decided.before();
+        return saving(operation, request, offered, now)
+                .map(next -> new Admission(
+                        decided.reason(),
+                        next,
+                        true,
+                        false,
+                        before == null
+                                ? null
+                                : saving(before, request, offered, now).orElse(before)))
+                .orElse(decided);
+    }
+
+    private static Optional<Operation> saving(
+            Operation operation, Proposal request, @Nullable SavedRequest offered, long now) {
+        SavedRequest earlier = operation.saved();
         if (offered == null || !operation.id().slot().equals(request.slot())) {
-            changed = stop(operation, Obstacle.ROUTE_CHANGED, now);
-        } else if (earlier != null && isAsGood(earlier, offered)) {
-            changed = Optional.empty();
-        } else {
-            changed = Optional.of(with(operation, offered, now));
+            return stop(operation, Obstacle.ROUTE_CHANGED, now);
         }
-        return changed.map(next -> new Admission(decided.reason(), next, true)).orElse(decided);
+        return earlier != null && isAsGood(earlier, offered)
+                ? Optional.empty()
+                : Optional.of(with(operation, offered, now));
     }
 
     private static boolean isOpenTo(Admission decided, Proposal request) {
@@ -183,7 +196,7 @@ public final class DeliveryTransitions {
         Admission attempt = Admission.next(trying, request, Arrival.at(now), now, random);
         // Only an attempt spends a try. An approval that has expired, say, is asked for again.
         return attempt.reason() == Reason.FORWARDED
-                ? attempt
+                ? new Admission(Reason.FORWARDED, attempt.operation(), true, false, found)
                 : Admission.next(found, request, Arrival.at(now), now, random);
     }
 

@@ -159,10 +159,12 @@ record Configuration(
         List<RoutePattern> matches = patterns.stream().map(RoutePattern::read).toList();
         String name = entry.optional("name").map(Setting::text).orElseGet(() -> nameFor(first.written()));
         Route route = new Route(name, matches, layers(List.of(entry), defaults));
-        Setting approval = entry.members().get("approval");
-        if (route.action == Action.PASS && approval != null && !approval.is("none")) {
-            throw approval.error(
-                    "would never be asked for, because the route's action is pass. Remove one of the two.");
+        for (String check : List.of("approval", "precondition")) {
+            Setting setting = entry.members().get(check);
+            if (route.action == Action.PASS && setting != null && !setting.is("none")) {
+                throw setting.error(
+                        "would never be asked for, because the route's action is pass. Remove one of the two.");
+            }
         }
         return route;
     }

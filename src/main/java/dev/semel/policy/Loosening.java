@@ -1,7 +1,6 @@
 package dev.semel.policy;
 
 import dev.semel.policy.match.RoutePattern;
-import dev.semel.policy.route.LookUpSettings;
 import dev.semel.policy.route.Route;
 import dev.semel.policy.route.Route.Action;
 import java.util.HashMap;
@@ -14,8 +13,8 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Whether new routes could let through what the old ones deny or hold for approval. A route that does either is a guard.
- * What cannot be shown to be harmless counts as loosening.
+ * Whether new routes could let through what the old ones deny, or hold for an approval or a precondition. Such a route
+ * is a guard. What cannot be shown to be harmless counts as loosening.
  */
 final class Loosening {
     private static final int ABSENT = Integer.MAX_VALUE;
@@ -62,7 +61,7 @@ final class Loosening {
         String found = ofUnmatched();
         for (int i = 0; found == null && i < oldRoutes.size(); i++) {
             Route route = oldRoutes.get(i);
-            if (route.action == Action.DENY || (route.approval != null && route.action != Action.PASS)) {
+            if (route.action == Action.DENY || (route.checksWrites() && route.action != Action.PASS)) {
                 found = of(route);
             }
         }
@@ -71,14 +70,16 @@ final class Loosening {
 
     private @Nullable String ofUnmatched() {
         boolean denied = before.unmatched() == Action.DENY;
-        if ((denied || before.fallback().approval != null)
+        if ((denied || before.fallback().checksWrites())
                 && after.unmatched() != before.unmatched()
                 && after.unmatched() != Action.DENY) {
             return "it changes unmatched, which denies requests or holds them for approval";
         }
         for (int i = 0; denied && i < newRoutes.size(); i++) {
             Route route = newRoutes.get(i);
-            if (cameFrom[i] == ABSENT && route.action != Action.DENY && (!isFallback(route) || route.lookUp != null)) {
+            if (cameFrom[i] == ABSENT
+                    && route.action != Action.DENY
+                    && (!isFallback(route) || !route.methodsOfReads().isEmpty())) {
                 return "the route " + quoted(route) + " is new or changed, and could get round unmatched: deny";
             }
         }
@@ -86,7 +87,10 @@ final class Loosening {
     }
 
     private @Nullable String of(Route guard) {
-        String what = (guard.action == Action.DENY ? "the deny of " : "the approval of ") + quoted(guard);
+        String what = (guard.action == Action.DENY
+                        ? "the deny of "
+                        : guard.approval != null ? "the approval of " : "the precondition of ")
+                + quoted(guard);
         Signature signature = Signature.of(guard);
         int was = oldPlaces.getOrDefault(signature, ABSENT);
         int is = newPlaces.getOrDefault(signature, ABSENT);
@@ -106,25 +110,25 @@ final class Loosening {
     }
 
     private static boolean takesFrom(Route route, Route guard) {
-        return meet(route, guard, guard.action == Action.DENY ? RoutePattern::mayOverlap : RoutePattern::mayShareHost);
+        return meet(route, guard, guardsHost(guard) ? RoutePattern::mayShareHost : RoutePattern::mayOverlap);
+    }
+
+    /** On a host with approvals, every write without a route is denied. */
+    private static boolean guardsHost(Route guard) {
+        return guard.action != Action.DENY && guard.approval != null;
     }
 
     /** Whether it is a way round wherever it stands in the file. */
     private static boolean leadsRound(Route route, Route guard) {
-        LookUpSettings lookUp = route.lookUp;
-        boolean mayLead;
-        if (guard.action == Action.DENY) {
-            // A look-up may go to any path of its host, and a stamp comes after the guard's condition.
-            mayLead = (lookUp != null && mayDeny(guard, lookUp)) || (route.rewrites() && !guard.conditions.isEmpty());
-        } else {
-            // On a host with approvals, every write without a route is denied.
-            mayLead = !isFallback(route) || lookUp != null;
-        }
+        List<String> reads = route.methodsOfReads();
+        // A read may go to any path of its host, and a stamp comes after the guard's condition.
+        boolean mayLead = guardsHost(guard)
+                ? !isFallback(route) || !reads.isEmpty()
+                : (!reads.isEmpty() && mayMatch(guard, reads)) || (route.rewrites() && !guard.conditions.isEmpty());
         return mayLead && meet(route, guard, RoutePattern::mayShareHost);
     }
 
-    private static boolean mayDeny(Route guard, LookUpSettings lookUp) {
-        List<String> sent = lookUp.each() == null ? List.of(lookUp.method()) : List.of(lookUp.method(), "GET");
+    private static boolean mayMatch(Route guard, List<String> sent) {
         return isFallback(guard)
                 || guard.matches.stream()
                         .map(RoutePattern::methods)

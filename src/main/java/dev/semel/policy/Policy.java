@@ -241,6 +241,18 @@ public final class Policy {
                 .findFirst();
     }
 
+    /** The names of the routes whose writes it protects. */
+    public List<String> protectedNames() {
+        boolean unmatched = configuration.unmatched() == Action.PROTECT;
+        return configuration
+                .routesAndFallback()
+                .filter(route -> route.action == Action.PROTECT && (unmatched || !route.matches.isEmpty()))
+                .filter(route -> !observed.include(route))
+                .map(route -> route.name)
+                .distinct()
+                .toList();
+    }
+
     public List<Route> routes() {
         return configuration.routes();
     }

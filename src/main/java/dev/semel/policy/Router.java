@@ -135,7 +135,7 @@ final class Router {
     /** A guard's condition about one tool must not be dodged by wrapping its call, whichever route follows. */
     private void skip() {
         boolean enforced = route.action != Action.PASS && !policy.observed().include(route);
-        boolean guard = enforced && (route.action == Action.DENY || route.approval != null);
+        boolean guard = enforced && (route.action == Action.DENY || route.checksWrites());
         skipped = true;
         skippedEnforced |= enforced;
         mayHaveDodged |= guard;
@@ -200,7 +200,7 @@ final class Router {
 
     /** Whether no key, route or approval has a say, so that the request is judged by its looks. */
     private boolean isOpen() {
-        return match == null && !isGuarded() && !Identity.hasKeyHeader(call.headers());
+        return match == null && !isGuarded() && !route.checksWrites() && !Identity.hasKeyHeader(call.headers());
     }
 
     private boolean isAsItLooks() {
@@ -264,12 +264,12 @@ final class Router {
         return switch (call.method()) {
             case "POST", "PATCH" -> true;
             case "PUT", "DELETE" ->
-                route.approval != null
+                route.checksWrites()
                         || asksForKeys()
                         || Identity.hasKeyHeader(call.headers())
                         || (EventNames.inHead(call) != null && !Mcp.endsSession(call))
                         || isListedWrite();
-            default -> (route.approval != null && !isSafe()) || isListedWrite();
+            default -> (route.checksWrites() && !isSafe()) || isListedWrite();
         };
     }
 

@@ -10,7 +10,7 @@ import java.util.Optional;
 /** Where a file uses environment variables. Whoever can move one, or change the host that it goes to, can read it. */
 final class VariableUses {
     /** The settings whose text can reach a target. */
-    private static final List<String> SENT = List.of("lookup", "stamp", "provider-key");
+    private static final List<String> SENT = List.of("lookup", "precondition", "stamp", "provider-key");
 
     /** A variable, in a setting as it is written, for some requests. */
     private record Use(String variable, String setting, String value, String requests) {}

@@ -69,6 +69,11 @@ final class BufferedExchange implements Exchange, RequestContext.Client {
         BufferedExchange exchange = new BufferedExchange(client, screened, head);
         BodyBuffer.Room room = exchange.body.expect(Math.max(0, head.length()));
         if (room == BodyBuffer.Room.PAST_LIMIT && screened.passesTooLarge()) {
+            if (client.isPaused(exchange.unprotected())) {
+                exchange.end();
+                client.refuse(screened.route(), Problem.paused(), screened.dialect());
+                return exchange;
+            }
             return PassThroughExchange.streamed(client, exchange.unprotected(), head, exchange.tooLarge());
         }
         if (exchange.hasRoom(room)) {
@@ -213,6 +218,9 @@ final class BufferedExchange implements Exchange, RequestContext.Client {
 
     private Future<Void> pass(RouteDecision.Pass pass, boolean whole, String remark, @Nullable ObservedCopy observed) {
         phase = new Passing(Exchange.DISCARD);
+        if (observed == null && client.isPaused(pass)) {
+            return client.refuse(pass.route(), Problem.paused(), screened.dialect());
+        }
         Exchange passing = PassThroughExchange.resumed(
                 new ClientRequest(proxy, request(), client.writer()), pass, body, whole, remark, observed);
         phase = new Passing(passing);

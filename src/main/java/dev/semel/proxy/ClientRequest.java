@@ -6,6 +6,7 @@ import dev.semel.operation.Operation;
 import dev.semel.operation.Reason;
 import dev.semel.policy.RouteDecision;
 import dev.semel.policy.protocol.ErrorDialect;
+import dev.semel.policy.protocol.Mcp;
 import dev.semel.proxy.response.Problem;
 import dev.semel.upstream.UnsupportedTarget;
 import io.vertx.core.Future;
@@ -33,6 +34,16 @@ record ClientRequest(ProxyContext context, Request head, ResponseWriter writer) 
                 })
                 .otherwiseEmpty()
                 .mapEmpty();
+    }
+
+    /** Whether it is a write that would go out unprotected on a paused route. It does not wait for the ledger to know. */
+    boolean isPaused(RouteDecision.Pass pass) {
+        return context.services().attempts().stopSwitch().known().covers(pass.route())
+                && (pass.reason() == Reason.UNPROTECTED
+                        || head.method().equals("PUT")
+                        || (head.method().equals("DELETE") && !Mcp.endsSession(head)))
+                && context.policy().protectedNames().contains(pass.route())
+                && !context.policy().onlyObserves(head);
     }
 
     /** Runs work that is of no use once the caller has left. */

@@ -64,6 +64,10 @@ final class Dispatcher {
         } else {
             RouteDecision decision = context.policy().screen(head);
             if (decision instanceof RouteDecision.Pass pass) {
+                if (request.isPaused(pass)) {
+                    request.refuse(pass.route(), Problem.paused(), ErrorDialect.PLAIN);
+                    return Exchange.DISCARD;
+                }
                 return PassThroughExchange.streamed(request, pass, requestHead, "");
             } else if (decision instanceof RouteDecision.Observe observe) {
                 return PassThroughExchange.observed(

@@ -67,22 +67,12 @@ final class LookUps {
                     long beganAt = ledger.earliest(claimed.sends().sentAt());
                     Promise<Void> concluded = Promise.promise();
                     TraceSpan asking = span.request("look-up", claimed);
-                    return ask(lookUp, claimed, request, credentials, holdingUntil(concluded.future()))
+                    return ask(lookUp, claimed, request, credentials, AttemptListener.holdingUntil(concluded.future()))
                             .onSuccess(asking::end)
                             .compose(found -> span.step("ledger record")
                                     .until(conclude(claimed, beganAt, found), Function.identity()))
                             .andThen(ended -> concluded.complete());
                 });
-    }
-
-    /** An answer may wait for its turn to be read and stored, so it counts against the memory budget until then. */
-    private static AttemptListener holdingUntil(Future<Void> concluded) {
-        return new AttemptListener() {
-            @Override
-            public void occupy(Runnable giveBack) {
-                concluded.onSuccess(done -> giveBack.run());
-            }
-        };
     }
 
     private Optional<Operation> claim(Operation current, Operation read, LookUp lookUp, boolean onlyIfDue) {
@@ -105,7 +95,7 @@ final class LookUps {
                         .ask(question, claimed, request, credentials))
                 .compose(sent -> {
                     if (!(sent instanceof SendResult.Answered answered)) {
-                        return Future.succeededFuture(new LookUpResult.Unavailable(whyUnanswered(sent), 0));
+                        return Future.succeededFuture(new LookUpResult.Unavailable(sent.whyUnanswered(), 0));
                     }
                     long now = ledger.now();
                     return offloader.call(() -> read(lookUp, claimed, request, answered, now));
@@ -113,12 +103,6 @@ final class LookUps {
                 .recover(failure -> failure instanceof UnusableRequest
                         ? Future.succeededFuture(new LookUpResult.Inconclusive(String.valueOf(failure.getMessage())))
                         : Future.failedFuture(failure));
-    }
-
-    private static String whyUnanswered(SendResult sent) {
-        return sent instanceof SendResult.MaybeSent lost
-                ? "no answer: " + lost.cause().code()
-                : ((SendResult.NotSent) sent).detail();
     }
 
     private LookUpResult read(

@@ -1,6 +1,7 @@
 package dev.semel.reconcile;
 
 import dev.semel.attempt.AttemptRunner;
+import dev.semel.attempt.StopSwitch;
 import dev.semel.http.Destination;
 import dev.semel.http.Limits;
 import dev.semel.http.Request;
@@ -34,6 +35,7 @@ public final class Reconciler {
     private final Ledger ledger;
     private final Routes routes;
     private final Traces traces;
+    private final StopSwitch stopSwitch;
     private final Paces paces;
     private final Resends resends;
     private final LookUps lookUps;
@@ -55,10 +57,12 @@ public final class Reconciler {
         this.routes = routes;
         ledger = attempts.ledger();
         traces = attempts.telemetry().traces();
+        stopSwitch = attempts.stopSwitch();
         paces = new Paces(ledger);
         Sender sender = paces.watching(attempts.sender());
         resends = new Resends(
-                new AttemptRunner(ledger, sender, attempts.recorder(), attempts.offloader(), attempts.telemetry()),
+                new AttemptRunner(
+                        ledger, sender, attempts.recorder(), attempts.offloader(), attempts.telemetry(), stopSwitch),
                 random);
         lookUps = new LookUps(ledger, sender, routes.lookUps(), attempts.offloader(), attempts.telemetry());
         retained = new RetainedRequests(limits.retainedBytes());
@@ -114,7 +118,8 @@ public final class Reconciler {
             return false;
         }
         if (retained.canCheck(operation, now) || saved.mayAllowCheck(operation)) {
-            return true;
+            return !stopSwitch.known().covers(operation.subject().route())
+                    || routes.lookUps().apply(operation).isPresent();
         }
         LookUp lookUp = routes.lookUps().apply(operation).orElse(null);
         if (lookUp != null && lookUp.needsCredentials(operation) && lent.borrow(operation, false) == null) {

@@ -31,6 +31,9 @@ final class Resends {
 
     /** Gives the record afterwards, which is unchanged if a resend is not safe. */
     Future<Operation> resend(Operation unknown, Write request, TraceSpan span) {
+        if (attempts.stopSwitch().stops(request, unknown)) {
+            return Future.succeededFuture(unknown);
+        }
         Operation attempt = ReconcileTransitions.resend(unknown, request.proposal(), ledger.now(), random)
                 .orElse(null);
         if (attempt == null || request.mayMoveProviderKeyOf(unknown) || !isSafeWhateverTheClockDid(unknown, request)) {

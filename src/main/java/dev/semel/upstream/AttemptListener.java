@@ -1,12 +1,23 @@
 package dev.semel.upstream;
 
 import dev.semel.http.Response;
+import io.vertx.core.Future;
 import org.jspecify.annotations.Nullable;
 
 /** Whoever waits for an attempt's answer. */
 public interface AttemptListener {
     /** For a request that Semel makes by itself. */
     AttemptListener BACKGROUND = new AttemptListener() {};
+
+    /** For a read whose answer may wait for its turn to be used, and counts against the memory budget until then. */
+    static AttemptListener holdingUntil(Future<Void> used) {
+        return new AttemptListener() {
+            @Override
+            public void occupy(Runnable giveBack) {
+                used.onSuccess(done -> giveBack.run());
+            }
+        };
+    }
 
     /** Asked just before the first byte is written. */
     default boolean stillWanted() {

@@ -11,6 +11,11 @@ public sealed interface SendResult {
     /** Lets go of whatever is still to come. */
     default void discardRemaining() {}
 
+    /** Why a read has no answer. */
+    default String whyUnanswered() {
+        return this instanceof MaybeSent lost ? "no answer: " + lost.cause().code() : ((NotSent) this).detail();
+    }
+
     /**
      * No byte of the request was written.
      *

@@ -35,6 +35,10 @@ record Desk(Semel semel, Semel sidecar, MockTarget target) implements AutoClosea
               - name: order
                 match: POST TARGET/orders
                 summary: '"Order \\(.body.number)"'
+              - name: ship
+                match: POST TARGET/shipments
+                approval: required
+                precondition: {url: '@uri "/stock/\\(.body.order)"', holds: .body.status == "paid"}
               - name: quote
                 match: POST TARGET/quotes
                 stamp: .body.external_id = $reference

@@ -38,11 +38,13 @@ class OpenApiIT {
     @Test
     void itListsExactlyTheRoutesThatAreMounted() {
         Router router = Router.router(null);
-        Endpoints.addTo(new Api(router, null, null, null), null, null, null);
+        Api api = new Api(router, null, null, null);
+        new PauseEndpoints(null, null, null).addTo(api);
+        Endpoints.addTo(api, null, null, null);
         assertThat(router.getRoutes().stream()
                         .filter(route -> route.methods() != null)
                         .map(route -> route.methods().iterator().next() + " "
-                                + route.getPath().replace(":id", "{id}")))
+                                + route.getPath().replaceAll(":(\\w+)", "{$1}")))
                 .containsExactlyInAnyOrderElementsOf(documentedRoutes());
     }
 
@@ -54,7 +56,9 @@ class OpenApiIT {
             conforms(
                     route,
                     401,
-                    desk.semel().admin(Request.of(parts[0], desk.semel().adminUrl() + parts[1].replace("{id}", id))));
+                    desk.semel()
+                            .admin(Request.of(
+                                    parts[0], desk.semel().adminUrl() + parts[1].replaceAll("\\{\\w+}", id))));
         });
     }
 
@@ -81,6 +85,7 @@ class OpenApiIT {
         conforms(decision + "resolve", 200, desk.decide("admin", lost, "resolve", resolution(lost, "completed")));
         conforms("GET /api/operations", 200, desk.get("viewer", "/api/operations?limit=200"));
         conforms("GET /api/observations", 200, desk.get("viewer", "/api/observations"));
+        conforms("GET /api/pauses", 200, desk.get("viewer", "/api/pauses"));
         conforms("GET /api/ledger", 200, desk.get("viewer", "/api/ledger"));
         conforms("POST /api/ledger/accept-loss", 409, desk.semel().api("/api/ledger/accept-loss", ""));
         conforms("GET /api/session", 200, desk.get("pair", "/api/session"));

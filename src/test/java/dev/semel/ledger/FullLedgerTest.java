@@ -129,6 +129,7 @@ class FullLedgerTest {
             assertRefused(() -> each.reserve(Sample.named("new").first(now)));
         }
         Patience.until("it is logged", () -> ledger.warnings().stream().anyMatch(line -> line.contains("is full")));
+        assertThat(PausesTest.change(ledger, "refund", true)).isEqualTo(ledger.call(Ledger::pauses));
 
         ledger.change(small, it -> Sample.completed(it, "ord_2", now));
         assertThat(ledger.find(small.id()).orElseThrow().answer()).isNotNull();

@@ -240,6 +240,7 @@ class RedisAccessTest {
             });
 
             assertThat(ledger.repeats(unknown.id())).hasSize(1);
+            assertThat(PausesTest.change(ledger, "refund", true)).isEqualTo(ledger.call(Ledger::pauses));
             assertThat(ledger.call(Ledger::census).get(unknown.state()).count()).isEqualTo(1);
             assertThat(ledger.condition()).isEqualTo(new Ledger.Condition(null, false, false, List.of()));
         }

@@ -23,6 +23,7 @@ class ReloadTest {
               - {name: quote, match: POST bank.test/quote, key: .body.id}
               - {name: cart, match: shop.test/**}
               - {name: crm, match: "POST ${CRM}/a", lookup: {url: '"/a"', found: .body, headers: {X-Key: "${TOKEN}"}}}
+              - {name: ship, match: POST post.test/ship, precondition: {url: '"/paid"', holds: .body.paid}}
               #last
               - name: notes
                 match: POST notes.test/notes
@@ -41,6 +42,8 @@ class ReloadTest {
             #first       | - {preset: stripe}
             #last        | - {match: shop.test, action: pass}
             #last        | - {match: "POST ${CRM}/b"}
+            #first       | - {match: POST post.test/label, precondition: {url: '"/x"', holds: .body.ok}}
+            name: ship,  | name: ship, key: .body.parcel,
             60s          | 30s
             .body.id     | .body.reference
             .body.note   | .body.number
@@ -75,6 +78,12 @@ class ReloadTest {
             name: quote,  | name: quote, lookup: {url: '"/pay"', body: ., found: .}, | get round the approval
             name: cart,   | name: cart, lookup: {url: '"/admin"', found: .},         | get round the deny
             name: cart,   | name: cart, stamp: .query.force = "1",    | get round the deny
+            `, precondition: {url: '"/paid"', holds: .body.paid}` | `` | changes the precondition of "ship"
+            .body.paid    | true                                      | changes the precondition of "ship"
+            name: ship,   | name: ship, action: observe,              | changes the precondition of "ship"
+            #first        | - {match: post.test/*}                    | get round the precondition
+            name: quote,  | name: quote, precondition: {url: '"/pay"', body: ., holds: .}, | get round the approval
+            name: cart,   | name: cart, precondition: {url: '"/admin"', holds: .},   | get round the deny
             token: b,     | token: c,                                 | changes operators
             name: ann     | name: eve                                 | changes operators
             notes.test/notes | notes.test/**                          | rights over other requests
@@ -96,6 +105,7 @@ class ReloadTest {
             {routes: [{name: a, match: a.test, approval: {approvers: 2}}]} | {routes: [{name: a, match: a.test, approval: {approvers: 1}}]} | changes the approval of "a"
             {defaults: {approval: required}} | {defaults: {approval: required}, unmatched: pass}    | changes unmatched
             {defaults: {approval: required}} | {defaults: {approval: required}, routes: [{match: a.test, approval: none}]} | get round
+            {defaults: {precondition: {url: '"/${TOKEN}"', holds: .}}} | {defaults: {precondition: {url: '"/${TOKEN}"', holds: .}}, routes: [{match: a.test}]} | variable TOKEN
             {defaults: {stamp: '.body.a = "${TOKEN}"'}} | {defaults: {stamp: '.body.a = "${TOKEN}"'}, routes: [{match: GET a.test}]} | variable TOKEN
             """)
     void guardsOfTheWholeFileCountToo(String before, String after, String why) {

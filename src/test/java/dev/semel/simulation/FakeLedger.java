@@ -3,6 +3,7 @@ package dev.semel.simulation;
 import dev.semel.ledger.Ledger;
 import dev.semel.ledger.LedgerClock;
 import dev.semel.ledger.LedgerUnavailable;
+import dev.semel.ledger.Pauses;
 import dev.semel.ledger.Query;
 import dev.semel.operation.IndexTag;
 import dev.semel.operation.Operation;
@@ -18,6 +19,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 
 /** One process's way to the {@link Records}. A command may be refused, run late, run twice, or lose its reply. */
 final class FakeLedger implements Ledger {
@@ -215,6 +217,16 @@ final class FakeLedger implements Ledger {
 
     @Override
     public Future<Condition> condition() {
+        throw offTheRequestPath();
+    }
+
+    @Override
+    public Future<Pauses> pauses() {
+        return world.checks.hasPauses ? run(world.checks::pauses) : Future.succeededFuture(Pauses.NONE);
+    }
+
+    @Override
+    public Future<Pauses> changePauses(UnaryOperator<Pauses> change) {
         throw offTheRequestPath();
     }
 

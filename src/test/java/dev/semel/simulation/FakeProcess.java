@@ -59,6 +59,9 @@ final class FakeProcess implements Timers {
                 new Offloader(Runnable::run, thread -> this::offload),
                 telemetry,
                 world.random);
+        if (world.checks.hasPauses) {
+            after(0, () -> services.attempts().stopSwitch().follow(pauses -> {}));
+        }
         gate = new Gate(services, Drill.NONE, number % 2 == 0 ? Limits.DEFAULTS : CRAMPED);
         new Sweeper(services.ledger(), services.reconciler(), this::sweepAfter, telemetry).start();
     }

@@ -36,7 +36,12 @@ final class FakeTarget {
         String reference = call.headers().first("Reference");
         long transit = world.weather.delay(Fault.REQUEST_SLOW, world.route.landing());
         if (call.method().equals("GET")) {
-            world.clock.message(transit, () -> answer.accept(search(reference)));
+            world.clock.message(
+                    transit,
+                    () -> answer.accept(
+                            call.target().equals(Checks.PATH)
+                                    ? world.checks.serve(call.headers())
+                                    : search(reference)));
             return;
         }
         landing.add(reference);

@@ -16,6 +16,7 @@ import dev.semel.operation.parts.UnknownCause;
 import dev.semel.policy.protocol.ErrorDialect;
 import dev.semel.policy.protocol.UrlHash;
 import dev.semel.policy.route.LookUp;
+import dev.semel.policy.route.Precondition;
 import dev.semel.policy.route.Write;
 import dev.semel.request.Credentials;
 import dev.semel.runtime.Slice;
@@ -133,6 +134,7 @@ record FakeWrite(World world, Exchange exchange, Proposal proposal) implements W
         return call().withHeaders(Headers.of(
                 "Reference", reserved.id().reference(),
                 "Attempt", String.valueOf(reserved.sends().token()),
+                "Resend", String.valueOf(reserved.isBeingResent()),
                 "Intent", String.valueOf(exchange.intent.number()),
                 "Keyed", String.valueOf(exchange.intent.keyed()),
                 "Path", exchange.request.path(),
@@ -183,6 +185,11 @@ record FakeWrite(World world, Exchange exchange, Proposal proposal) implements W
     @Override
     public Optional<LookUp> lookUp() {
         return FakeLookUp.of(world.route);
+    }
+
+    @Override
+    public Optional<Precondition> precondition() {
+        return world.checks.precondition(exchange.intent);
     }
 
     @Override

@@ -11,6 +11,10 @@ enum Invariant {
     TRUE_SUCCESS,
     /** Whatever needs approval is sent only under a current one for those very parameters. */
     VALID_APPROVAL,
+    /** Each first send follows a reading of its own, which held, is fresh, and is later than the approval. */
+    CHECKED,
+    /** No write leaves later than two seconds into a pause. */
+    STOPPED,
     /**
      * Every intent gets a result, and it is its own. The one exception: without a key, an identical request gets an
      * answer that is owed, until that debt is paid, expires or is voided.

@@ -26,6 +26,7 @@ import java.util.List;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * A plausible error, as one edit to the real source.
@@ -34,7 +35,7 @@ import java.util.stream.Collectors;
  * @param right a text that occurs once in the file, however its lines are broken
  */
 record Mistake(String name, Plot plot, Invariant breaks, String file, String right, String wrong) {
-    static final List<Mistake> ALL = List.of(
+    private static final List<Mistake> GENERAL = List.of(
             secondEffect(
                     "a lapsed lease becomes ready",
                     "operation/AttemptTransitions",
@@ -309,6 +310,9 @@ record Mistake(String name, Plot plot, Invariant breaks, String file, String rig
                     "attempt/Attempt",
                     "ledger.timeLeft(reserved.sends().sentAt(), reserved.sends().deadline())",
                     "reserved.sends().deadline() - ledger.now()"));
+
+    static final List<Mistake> ALL =
+            Stream.concat(GENERAL.stream(), CheckMistakes.ALL.stream()).toList();
 
     private static Mistake secondEffect(String name, String file, String right, String wrong) {
         return keyed(name, ONE_EFFECT, file, right, wrong);

@@ -3,7 +3,6 @@ package dev.semel.simulation;
 import dev.semel.ledger.Ledger;
 import dev.semel.ledger.Ledger.Written;
 import dev.semel.operation.Operation;
-import dev.semel.operation.parts.JournalEntry;
 import dev.semel.operation.parts.OperationId;
 import dev.semel.operation.parts.State;
 import dev.semel.operation.parts.Status;
@@ -90,13 +89,16 @@ final class Records {
         } else {
             operations.set(indexOf(after.id()), after);
         }
-        JournalEntry latest = after.journal().get(after.journal().size() - 1);
+        String latest = after.journal().stream()
+                .reduce((earlier, later) -> later)
+                .map(entry -> (entry.kind() + " " + entry.detail()).strip())
+                .orElse("its arrival");
         after.journal().stream()
                 .skip(before == null ? 0 : before.journal().size())
                 .forEach(event -> world.story.count(event.kind()));
         world.story.tell(() -> "ledger holds " + after.id().reference() + " as " + after.state()
                 + (after.marks().isEmpty() ? "" : " marked " + after.marks()) + " for "
-                + after.revision().digest() + ", after " + (latest.kind() + " " + latest.detail()).strip());
+                + after.revision().digest() + ", after " + latest);
         world.judge(before, after);
         if (isOpen(after)) {
             sleepers.forEach(Runnable::run);

@@ -67,6 +67,7 @@ final class Referee {
         if (people.size() < world.route.approvers()) {
             return;
         }
+        world.checks.approved(shown.id().reference());
         // An attempt that is reserved just in time may leave as late as its deadline.
         long until = world.clock.now() + world.route.approvalLasts() + world.route.timeout() + Route.CLOCK_ERROR;
         consents.put(
@@ -94,6 +95,7 @@ final class Referee {
     void sending(Headers request, FakeProcess sender) {
         String reference = request.first("Reference");
         perhapsSent.add(reference);
+        world.checks.sending(request);
         world.history.sending(Long.parseLong(request.first("Attempt")));
         Consent consent = consents.get(reference);
         boolean needed = everNeededConsent.contains(reference)
@@ -146,6 +148,9 @@ final class Referee {
         }
         if (before != null
                 && !before.revision().digest().equals(after.revision().digest())) {
+            consents.remove(after.id().reference());
+        }
+        if (Checks.failedIn(before, after)) {
             consents.remove(after.id().reference());
         }
         if (after.tookEffect() && !Reviewer.NO_SUCH_ORDER.equals(after.resultId())) {

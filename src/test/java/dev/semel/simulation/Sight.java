@@ -5,6 +5,8 @@ enum Sight {
     /** The price of the rule: new work got an answer that was owed to an identical request. */
     DEBT_PAID_TO_ANOTHER_INTENT,
     OVERLAP,
+    /** A precondition was false because a copy of the same write had just been sent. */
+    READ_ITS_OWN_EFFECT,
     ROUTINE,
     UNKNOWN_OUTLASTED,
     SENT_BESIDE_DOUBT,

@@ -26,6 +26,8 @@ class SimulationTest {
         expected.addAll(EnumSet.allOf(Sight.class));
         expected.addAll(List.of(
                 Reason.POSSIBLE_RETRY,
+                Reason.PRECONDITION_FAILED,
+                Reason.PAUSED,
                 Reason.RECONCILED,
                 Reason.ALREADY_COMPLETED,
                 Reason.PARAMETERS_CHANGED,

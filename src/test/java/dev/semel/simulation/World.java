@@ -22,6 +22,7 @@ final class World {
     final Story story;
     final Weather weather;
     final Route route;
+    final Checks checks;
     final Records records = new Records(this);
     final FakeTarget target = new FakeTarget(this);
     final Referee referee = new Referee(this);
@@ -44,6 +45,7 @@ final class World {
         route = Route.draw(random);
         weather = new Weather(random, story, route.plot());
         story.tell(route::toString);
+        checks = new Checks(this, seed);
         console = new Timekeeper(this);
         if (route.plot() == Plot.CLOCKS) {
             watchClock();
@@ -101,6 +103,7 @@ final class World {
 
     void judge(Exchange answered) {
         referee.answered(answered);
+        checks.answered(answered);
         if (route.plot() == Plot.NO_KEYS) {
             noKeyReferee.answered(answered);
         } else if (route.plot() == Plot.EVENTS) {

@@ -21,6 +21,7 @@ import dev.semel.operation.parts.Subject;
 import dev.semel.policy.HostRule;
 import dev.semel.policy.Policy;
 import dev.semel.policy.RouteDecision;
+import dev.semel.policy.route.Precondition;
 import dev.semel.policy.route.UnusableRequest;
 import dev.semel.policy.route.Write;
 import dev.semel.reconcile.LookUpRounds;
@@ -28,6 +29,7 @@ import dev.semel.runtime.Resources;
 import dev.semel.suggest.Rehearsal;
 import dev.semel.upstream.AttemptListener;
 import dev.semel.upstream.SendResult;
+import dev.semel.upstream.Sender;
 import dev.semel.upstream.Upstream;
 import io.quarkus.runtime.annotations.RegisterForReflection;
 import io.vertx.core.Future;
@@ -35,6 +37,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.Callable;
+import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -56,6 +59,11 @@ public final class Check implements Callable<Integer> {
 
     @Option(names = "--look-up", description = "Makes the route's look-up for the sample, against its real target.")
     private boolean lookUp;
+
+    @Option(
+            names = "--precondition",
+            description = "Reads the route's precondition for the sample, at its real target.")
+    private boolean precondition;
 
     @Option(
             names = "--operation",
@@ -93,8 +101,9 @@ public final class Check implements Callable<Integer> {
         Policy policy = options.load();
         Optional<Request> request = sample.call(options.limits())
                 .map(call -> call.withLaunch(event.newRun(options.limits().keyCharacters())));
-        if (request.isEmpty() && lookUp) {
-            throw new CommandFailure("--look-up needs a sample request; give its URL and data as you would to curl.");
+        if (request.isEmpty() && (lookUp || precondition)) {
+            throw new CommandFailure((lookUp ? "--look-up" : "--precondition")
+                    + " needs a sample request; give its URL and data as you would to curl.");
         }
         if (request.isPresent() && againstLedger) {
             throw new CommandFailure("--against-ledger takes its requests from the ledger; leave out the sample.");
@@ -151,7 +160,7 @@ public final class Check implements Callable<Integer> {
         RouteDecision.Pass pass = (RouteDecision.Pass) decision;
         say("Route", pass.route());
         say("Decision", tunnelled ? "passed, in a tunnel that is not decrypted" : wording(pass.reason()));
-        return !lookUp;
+        return !lookUp && !precondition;
     }
 
     private static String wording(Reason passed) {
@@ -174,11 +183,23 @@ public final class Check implements Callable<Integer> {
         }
         try {
             Optional<Request> question = report.explain();
-            return !lookUp || (question.isPresent() && report.found(ask(question.get(), write, report.operation())));
+            boolean holds = !precondition || holds(write, report);
+            return (!lookUp || (question.isPresent() && report.found(ask(question.get(), write, report.operation()))))
+                    && holds;
         } catch (UnusableRequest unusable) {
             say("Fault", String.valueOf(unusable.getMessage()));
             return false;
         }
+    }
+
+    private boolean holds(Write write, CheckReport report) throws UnusableRequest {
+        Precondition asked = write.precondition()
+                .orElseThrow(() -> new UnusableRequest("The route has no precondition, or is only observed."));
+        OperationId id = report.operation().id();
+        Request call = asked.call(id);
+        Response answer =
+                read("precondition", (loop, sender) -> sender.send(call, asked.timeout(), AttemptListener.BACKGROUND));
+        return report.holds(asked.read(id, answer, System.currentTimeMillis()));
     }
 
     private static OperationId operation(String id) {
@@ -188,25 +209,33 @@ public final class Check implements Callable<Integer> {
     }
 
     private Response ask(Request question, Write write, Operation operation) throws UnusableRequest {
+        return read(
+                "look-up",
+                (loop, sender) -> new LookUpRounds(
+                                sender,
+                                AttemptListener.BACKGROUND,
+                                loop.vertx()::executeBlocking,
+                                write.lookUp().orElseThrow())
+                        .ask(question, operation, write, null)
+                        .recover(failure -> failure instanceof UnusableRequest
+                                ? Future.succeededFuture(new SendResult.NotSent(
+                                        String.valueOf(failure.getMessage()).replaceFirst("\\.$", ""), false))
+                                : Future.failedFuture(failure)));
+    }
+
+    private Response read(String what, BiFunction<EventLoop, Sender, Future<SendResult>> asking)
+            throws UnusableRequest {
         Upstream.Settings settings = upstream.settings(options.limits());
         try (EventLoop loop = EventLoop.standalone()) {
-            SendResult result = loop.await(() -> new LookUpRounds(
-                            new Upstream(loop.vertx(), settings, System.err::println),
-                            AttemptListener.BACKGROUND,
-                            loop.vertx()::executeBlocking,
-                            write.lookUp().orElseThrow())
-                    .ask(question, operation, write, null)
-                    .recover(failure -> failure instanceof UnusableRequest
-                            ? Future.succeededFuture(new SendResult.NotSent(
-                                    String.valueOf(failure.getMessage()).replaceFirst("\\.$", ""), false))
-                            : Future.failedFuture(failure)));
+            SendResult result =
+                    loop.await(() -> asking.apply(loop, new Upstream(loop.vertx(), settings, System.err::println)));
             if (result instanceof SendResult.Answered answered && answered.whole()) {
                 return answered.answer();
             }
             String cause = result instanceof SendResult.Answered
                     ? "its answer is larger than --max-stored-answer"
                     : "no answer came";
-            throw new UnusableRequest("The look-up failed: "
+            throw new UnusableRequest("The " + what + " failed: "
                     + (result instanceof SendResult.NotSent unsent ? unsent.detail() : cause) + ".");
         }
     }

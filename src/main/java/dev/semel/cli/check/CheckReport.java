@@ -11,12 +11,14 @@ import dev.semel.operation.Operation;
 import dev.semel.operation.Proposal;
 import dev.semel.operation.parts.Obstacle;
 import dev.semel.operation.parts.OperationId;
+import dev.semel.operation.parts.Reading;
 import dev.semel.operation.parts.RecordSettings;
 import dev.semel.operation.parts.Revision;
 import dev.semel.operation.parts.SavedRequest;
 import dev.semel.operation.parts.Subject;
 import dev.semel.policy.route.DeliverySettings;
 import dev.semel.policy.route.LookUp;
+import dev.semel.policy.route.Precondition;
 import dev.semel.policy.route.UnusableRequest;
 import dev.semel.policy.route.Write;
 import dev.semel.request.Credentials;
@@ -89,6 +91,10 @@ final class CheckReport {
         sayIfThere("Source", revision.sourceRevision());
         say("Recorded", excerpt(new String(Objects.requireNonNull(revision.parameters()), StandardCharsets.UTF_8)));
         say("Reference", operation.id().reference() + (idIsKnown ? "" : " (an example: without a key it is random)"));
+        Precondition precondition = write.precondition().orElse(null);
+        if (precondition != null) {
+            say("Precondition", line(precondition.call(operation.id())));
+        }
         Request sent = write.outgoing(operation);
         say("Sent as", line(sent));
         for (int i = 0; i < sent.headers().size(); i++) {
@@ -140,6 +146,13 @@ final class CheckReport {
 
     Operation operation() {
         return operation;
+    }
+
+    /** Tells what the precondition read, and whether the write would go on. */
+    boolean holds(Reading reading) {
+        say("Read", reading.status() + " " + excerpt(new String(reading.shown(), StandardCharsets.UTF_8)));
+        say("Holds", reading.holds() ? "yes" : "no: the write would get 412 precondition_failed");
+        return reading.holds();
     }
 
     /** Tells what the look-up's answer shows, and whether that would complete the operation. */

@@ -28,6 +28,9 @@ import picocli.CommandLine.Spec;
             OpsDecision.Resolve.class,
             OpsDecision.Reconcile.class,
             OpsDecision.FalseBlock.class,
+            OpsPauses.Pause.class,
+            OpsPauses.Resume.class,
+            OpsPauses.class,
             OpsAcceptLoss.class
         })
 public final class Ops implements Callable<Integer> {

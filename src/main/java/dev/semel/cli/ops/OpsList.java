@@ -128,6 +128,7 @@ final class OpsList extends OpsCommand {
                         + OpsText.of(condition, "problem")
                         + remedy);
             }
+            OpsPauses.printInForce(api.get("pauses").document(), err);
         } catch (CommandFailure unanswered) {
             // The list is printed, so the exit status stays 0.
             err.println("The ledger's condition is not known. " + unanswered.getMessage());

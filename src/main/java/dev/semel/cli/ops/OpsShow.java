@@ -56,6 +56,7 @@ final class OpsShow extends OpsCommand {
                 .toList();
         OpsText.table(out, "  ", facts);
         printParameters(operation, out);
+        printPrecondition(operation.path("precondition"), out);
         List<List<String>> timeline = new ArrayList<>();
         for (JsonNode entry : operation.path("journal")) {
             String note = entry.hasNonNull("note") ? ": " + OpsText.of(entry, "note") : "";
@@ -99,6 +100,28 @@ final class OpsShow extends OpsCommand {
         if (!request.path("fields_complete").asBoolean()) {
             out.println(
                     "This request is too large to show in full. Before you decide, see all that is kept with --json.");
+        }
+    }
+
+    private static void printPrecondition(JsonNode reading, PrintWriter out) {
+        if (!reading.isObject()) {
+            return;
+        }
+        out.printf(
+                "%nThe precondition %s at %s: %s answered %s%n",
+                reading.path("holds").asBoolean() ? "held" : "did not hold",
+                OpsText.time(reading, "read_at"),
+                OpsText.of(reading, "request"),
+                OpsText.of(reading, "status"));
+        OpsText.table(
+                out,
+                "  ",
+                reading.path("fields")
+                        .valueStream()
+                        .map(field -> List.of(OpsText.of(field, "name"), OpsText.of(field, "value")))
+                        .toList());
+        if (!reading.path("fields_complete").asBoolean()) {
+            out.println("Only a part of that answer is kept.");
         }
     }
 

@@ -40,6 +40,8 @@ public final class Encryption {
             RecordField.ENCRYPTED_PREVIOUS_PARAMETERS,
             RecordField.SAVED_REQUEST,
             RecordField.ENCRYPTED_SAVED_REQUEST,
+            RecordField.READING,
+            RecordField.ENCRYPTED_READING,
             RecordField.ANSWER,
             RecordField.ENCRYPTED_ANSWER));
 

@@ -14,6 +14,7 @@ import dev.semel.operation.parts.Notice;
 import dev.semel.operation.parts.OperationId;
 import dev.semel.operation.parts.OwedAnswers;
 import dev.semel.operation.parts.PendingWebhook;
+import dev.semel.operation.parts.Reading;
 import dev.semel.operation.parts.RecordSettings;
 import dev.semel.operation.parts.RequestHashes;
 import dev.semel.operation.parts.RoutineCounter;
@@ -237,6 +238,15 @@ final class Layouts {
                 in.flag() ? new Approval.First(in.text(), in.text(), in.number()) : null,
                 rest.decision(),
                 rest.earlier());
+    }
+
+    static void writeReading(FieldWriter out, Reading reading) {
+        out.number(reading.at()).flag(reading.holds()).text(reading.request()).number(reading.status());
+        out.number(reading.shown().length).raw(reading.shown());
+    }
+
+    static Reading readReading(FieldReader in) {
+        return new Reading(in.number(), in.flag(), in.text(), in.integer(), in.raw(in.count()));
     }
 
     static void writeFlags(FieldWriter out, Set<Flag> flags) {

@@ -134,6 +134,7 @@ public final class RecordDecoder {
                         notes.sourceRevision(),
                         fields.bytes(RecordField.PARAMETERS),
                         fields.orElse(RecordField.HASHES, Layouts::readHashes, RequestHashes.NONE)
-                                .withHeaderSlot(fields.orElse(RecordField.HEADER_SLOT, FieldReader::text, ""))));
+                                .withHeaderSlot(fields.orElse(RecordField.HEADER_SLOT, FieldReader::text, "")),
+                        fields.optional(RecordField.READING, Layouts::readReading)));
     }
 }

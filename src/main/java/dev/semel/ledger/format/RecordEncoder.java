@@ -72,6 +72,8 @@ public final class RecordEncoder {
             fields.putUnless(RecordField.OLDER_PARAMETERS, approval.earlier().older(), List.of(), Layouts::writeBlobs);
             encryption.seal(fields, RecordField.OLDER_PARAMETERS, operation);
         }
+        fields.putOptional(RecordField.READING, operation.revision().reading(), Layouts::writeReading);
+        encryption.seal(fields, RecordField.READING, operation);
         encryption.seal(fields, RecordField.PARAMETERS, operation);
         encryption.seal(fields, RecordField.PREVIOUS_PARAMETERS, operation);
     }

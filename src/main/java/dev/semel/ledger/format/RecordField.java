@@ -38,6 +38,8 @@ enum RecordField {
     /** Never stored: without a ledger key, no request is saved. */
     SAVED_REQUEST(51),
     ENCRYPTED_SAVED_REQUEST(52),
+    READING(55),
+    ENCRYPTED_READING(56),
     WEBHOOK(60),
     APPROVERS(61),
     TRACE(70),

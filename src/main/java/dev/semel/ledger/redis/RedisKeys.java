@@ -79,6 +79,11 @@ final class RedisKeys {
         return declared(group, "epoch", "history", "writers", "roll", "awaited", "steps");
     }
 
+    /** Every send depends on this key. A cluster serves a single key even while its shard is being moved. */
+    List<String> pauses() {
+        return List.of(key(0, "pauses"));
+    }
+
     private String key(int shard, String name) {
         return "semel:{" + escapedNamespace + ":" + Character.forDigit(shard, SHARDS) + "}:" + name;
     }

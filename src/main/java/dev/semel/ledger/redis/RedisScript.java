@@ -17,6 +17,8 @@ record RedisScript(String source, String sha) {
     // Redis does not begin a script that writes while it is past its maxmemory, unless the script has this flag.
     static final RedisScript WRITE_WHEN_FULL = WRITE.withFlag("allow-oom");
     static final RedisScript WATCH_WHEN_FULL = WATCH.withFlag("allow-oom");
+    static final RedisScript READ_PAUSES = load("pauses").withFlag("no-writes");
+    static final RedisScript SWAP_PAUSES = load("pauses").withFlag("allow-oom");
 
     private static RedisScript load(String name) {
         return of(Resources.text("ledger/" + name + ".lua").orElseThrow());

@@ -4,6 +4,7 @@ import dev.semel.ledger.Ledger;
 import dev.semel.ledger.LedgerClock;
 import dev.semel.ledger.LedgerUnavailable;
 import dev.semel.ledger.format.IndexEntry;
+import dev.semel.ledger.format.PauseFormat;
 import dev.semel.ledger.format.StoredRecord;
 import dev.semel.ledger.store.ConditionalWrite;
 import dev.semel.ledger.store.RepeatJournal;
@@ -220,6 +221,19 @@ public final class RedisStore implements Store {
     @Override
     public long generation(OperationId id) {
         return monitor.group(keys.group(id)).checkpoint().generation();
+    }
+
+    @Override
+    public Future<byte[]> pauses(byte[] known) {
+        byte[] version = Arrays.copyOf(known, PauseFormat.VERSION_LENGTH);
+        return run(RedisScript.READ_PAUSES, keys.pauses(), List.of("read", version))
+                .map(reply -> reply.size() == 0 ? known : reply.get(0).toBytes());
+    }
+
+    @Override
+    public Future<Boolean> swapPauses(byte[] read, byte[] next) {
+        return run(RedisScript.SWAP_PAUSES, keys.pauses(), List.of("swap", read, next))
+                .map(reply -> reply.toInteger() == 1);
     }
 
     @Override

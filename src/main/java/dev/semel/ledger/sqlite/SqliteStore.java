@@ -206,6 +206,21 @@ public final class SqliteStore implements Store {
     }
 
     @Override
+    public Future<byte[]> pauses(byte[] known) {
+        return thread.submit(Access.READ, file -> new SqlitePauses(file, namespace).read());
+    }
+
+    @Override
+    public Future<Boolean> swapPauses(byte[] read, byte[] next) {
+        return thread.submit(Access.WRITE, file -> {
+            if (file.isGone()) {
+                throw new LedgerUnavailable("The ledger was deleted or replaced. Accept that loss first.", false);
+            }
+            return new SqlitePauses(file, namespace).swap(read, next);
+        });
+    }
+
+    @Override
     public Future<Boolean> acceptLoss() {
         return thread.submit(Access.READ, SqliteFile::isGone)
                 .compose(gone -> thread.submit(Access.REOPEN, file -> history.acceptLoss(file) || gone));

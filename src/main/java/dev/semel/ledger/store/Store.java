@@ -61,6 +61,12 @@ public interface Store {
 
     Future<Ledger.Condition> condition();
 
+    /** The stored pauses, or no bytes. If they are still those that are {@code known}, they need not be fetched. */
+    Future<byte[]> pauses(byte[] known);
+
+    /** Stores the pauses if they are still as {@code read}, even in a full store. Gives whether they now stand. */
+    Future<Boolean> swapPauses(byte[] read, byte[] next);
+
     Future<Boolean> acceptLoss();
 
     /** See {@link Checkpoint#generation}. */

@@ -2,6 +2,7 @@ package dev.semel.ledger.store;
 
 import dev.semel.ledger.Ledger;
 import dev.semel.ledger.LedgerUnavailable;
+import dev.semel.ledger.Pauses;
 import dev.semel.ledger.Query;
 import dev.semel.ledger.SecretHandling;
 import dev.semel.ledger.format.StoredRecord;
@@ -24,6 +25,7 @@ import java.util.Optional;
 import java.util.SplittableRandom;
 import java.util.function.Consumer;
 import java.util.function.LongConsumer;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** The ledger over either store. */
@@ -37,6 +39,7 @@ public final class StoredLedger implements Ledger {
     private final RepeatJournal repeats;
     private final IndexQueries queries;
     private final TagSearch tagSearch;
+    private final StoredPauses pauses;
     private final Consumer<String> warn;
     private final LongConsumer roundTripNanos;
     private final SplittableRandom etags = new SplittableRandom(new SecureRandom().nextLong());
@@ -53,6 +56,7 @@ public final class StoredLedger implements Ledger {
         codec = new RecordCodec(secrets, warning -> loop.runOnContext(back -> hourly.accept(warning)));
         largeAnswers = new LargeAnswers(loop);
         repeats = new RepeatJournal(vertx, store);
+        pauses = new StoredPauses(store);
         tagSearch = new TagSearch(loop, store);
         queries = new IndexQueries(store, codec, new HourlyWarnings(warn));
     }
@@ -240,6 +244,16 @@ public final class StoredLedger implements Ledger {
     @Override
     public long generation(OperationId id) {
         return store.generation(id);
+    }
+
+    @Override
+    public Future<Pauses> pauses() {
+        return pauses.read();
+    }
+
+    @Override
+    public Future<Pauses> changePauses(UnaryOperator<Pauses> change) {
+        return pauses.change(change);
     }
 
     @Override

@@ -33,6 +33,8 @@ public record JournalEntry(long at, Kind kind, @Nullable String operator, String
         TRY_LATER,
         /** The target refused it. */
         REFUSED,
+        /** The route's precondition did not hold, so nothing was sent. */
+        PRECONDITION_FAILED,
         UNKNOWN,
         LOOKUP,
         /** A look-up proved that there was no effect. */

@@ -6,7 +6,7 @@ import dev.semel.policy.yaml.Written;
 import dev.semel.request.Hash;
 import java.util.List;
 
-/** The hash of a route's settings that bear on approvals and denials, by which a reload knows a route to be unchanged. */
+/** The hash of a route's settings that bear on approvals, preconditions and denials, by which a reload knows a route to be unchanged. */
 final class GuardDigest {
     /** These neither choose a route's requests, nor have Semel send something that the agent did not write. */
     private static final List<String> HARMLESS_TO_OTHER_ROUTES = List.of("""

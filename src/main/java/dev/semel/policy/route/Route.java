@@ -13,6 +13,7 @@ import dev.semel.policy.yaml.Setting;
 import dev.semel.policy.yaml.SettingLayers;
 import dev.semel.request.InvalidRequest;
 import dev.semel.request.ParsedRequest;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
@@ -46,6 +47,7 @@ public final class Route {
             "provider-key",
             "stamp",
             "lookup",
+            "precondition",
             "approval",
             "deliver",
             "errors",
@@ -99,6 +101,7 @@ public final class Route {
     final @Nullable ProviderKeySettings providerKey;
     final @Nullable Expression stamp;
     public final @Nullable LookUpSettings lookUp;
+    public final @Nullable PreconditionSettings precondition;
     public final @Nullable ApprovalSettings approval;
     public final @Nullable DeliverySettings deliver;
     public final @Nullable Expression errors;
@@ -159,6 +162,7 @@ public final class Route {
         stamp = layers.read("stamp", Expression::onRequest);
         lookUp = layers.read("lookup", LookUpSettings::read);
         refuseUnusableEvidence(layers);
+        precondition = layers.read("precondition", PreconditionSettings::read);
         approval = layers.read("approval", ApprovalSettings::read);
         refuseObservedApproval(layers);
         errors = layers.read("errors", Expression::onAnswer);
@@ -169,7 +173,7 @@ public final class Route {
                         .map(value -> value.choice(List.of("refuse", "pass")))
                         .equals(Optional.of("pass"))
                 && action != Action.DENY
-                && approval == null
+                && !checksWrites()
                 && key.isEmpty()
                 && !requireKey;
         recordSettings = new RecordSettings(
@@ -181,6 +185,26 @@ public final class Route {
                 stamp != null);
         rules = IdentityRules.of(this, layers);
         guardDigest = GuardDigest.of(this, layers);
+    }
+
+    /** Whether its writes must pass an approver or a precondition, so that none may slip by unprotected. */
+    public boolean checksWrites() {
+        return approval != null || precondition != null;
+    }
+
+    /** The requests that it makes of its own accord. */
+    public List<String> methodsOfReads() {
+        List<String> methods = new ArrayList<>();
+        if (lookUp != null) {
+            methods.add(lookUp.request().method());
+            if (lookUp.each() != null) {
+                methods.add("GET");
+            }
+        }
+        if (precondition != null) {
+            methods.add(precondition.request().method());
+        }
+        return methods;
     }
 
     /** Whether it may change a request after the routes have judged it. */

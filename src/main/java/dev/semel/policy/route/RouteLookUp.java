@@ -1,6 +1,5 @@
 package dev.semel.policy.route;
 
-import com.fasterxml.jackson.core.JsonPointer;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
@@ -14,13 +13,11 @@ import dev.semel.operation.LookUpResult;
 import dev.semel.operation.Operation;
 import dev.semel.operation.parts.RecordSettings;
 import dev.semel.operation.parts.Revision;
-import dev.semel.operation.parts.Subject;
 import dev.semel.policy.expression.Expression;
 import dev.semel.policy.protocol.ResponseBodies;
 import dev.semel.request.Credentials;
 import dev.semel.request.InvalidRequest;
 import dev.semel.request.Json;
-import dev.semel.request.JsonPointers;
 import dev.semel.request.PercentEncoding;
 import dev.semel.request.secrets.Secrets;
 import java.nio.charset.StandardCharsets;
@@ -28,15 +25,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Makes a route's look-up and reads its answer. Without the write's request, the record's parameters stand in. */
 public record RouteLookUp(Route route, LookUpSettings settings, Limits limits) implements LookUp {
-    private static final long TIMEOUT = TimeUnit.SECONDS.toMillis(15);
     private static final int MOST_CANDIDATES = 10;
-    private static final String URL_MARKS = "-._~!$&'()*+,;=:@/?%[]";
     private static final String NEEDS_REPEAT =
             "The look-up needs a part of the request that the record does not keep, so it waits for a repeat.";
 
@@ -46,47 +40,30 @@ public record RouteLookUp(Route route, LookUpSettings settings, Limits limits) i
 
     @Override
     public long timeout() {
-        return TIMEOUT;
+        return ReadSettings.TIMEOUT;
     }
 
     @Override
     public boolean needsCredentials(Operation operation) {
-        return !operation.revision().credential().isEmpty() && !settings.hasOwnCredentials();
+        return !operation.revision().credential().isEmpty()
+                && settings.request().ownCredentials().isEmpty();
     }
 
     @Override
     public Request call(Operation operation, @Nullable Write original, @Nullable Credentials borrowed)
             throws UnusableRequest {
-        Credentials credentials = credentials(original, borrowed);
         try {
-            ObjectNode request = request(operation, original).deepCopy();
-            credentials.values().forEach((place, value) -> JsonPointers.set(request, place, value));
-            Expression.Bindings bindings = new Expression.Bindings(() -> request, operation.id());
-            Subject subject = operation.subject();
-            String target = withQueryCredentials(
-                    target(settings.url(), settings.url().value(request, bindings), subject), credentials);
-            JsonNode content = settings.body() == null ? null : settings.body().value(request, bindings);
-            String body = content == null ? "" : Json.text(content);
-            if (original == null && PercentEncoding.decode(target + body).contains(Secrets.MASK)) {
+            Request call = settings.request()
+                    .call(
+                            request(operation, original),
+                            operation.id(),
+                            operation.subject(),
+                            credentials(original, borrowed));
+            String sent = call.target() + new String(call.body(), StandardCharsets.UTF_8);
+            if (original == null && PercentEncoding.decode(sent).contains(Secrets.MASK)) {
                 throw new UnusableRequest(NEEDS_REPEAT);
             }
-            byte[] bytes = body.getBytes(StandardCharsets.UTF_8);
-            Headers headers = Headers.of(
-                    "Host",
-                    subject.destination().hostHeader(subject.tls()),
-                    "User-Agent",
-                    "semel",
-                    "Accept",
-                    "application/json");
-            if (content != null) {
-                headers = headers.plus(
-                        "Content-Type", content.isTextual() ? "application/x-www-form-urlencoded" : "application/json");
-            }
-            if (content != null || !settings.method().equals("GET")) {
-                headers = headers.plus("Content-Length", Integer.toString(bytes.length));
-            }
-            headers = overridden(overridden(headers, credentials.headers()), settings.headers());
-            return new Request(settings.method(), subject.tls(), subject.destination(), target, headers, bytes);
+            return call;
         } catch (InvalidRequest e) {
             throw new UnusableRequest(e.detail());
         }
@@ -114,8 +91,7 @@ public record RouteLookUp(Route route, LookUpSettings settings, Limits limits) i
             return each.values(document(list), bindings).stream()
                     .distinct()
                     .limit(MOST_CANDIDATES)
-                    .map(url -> withQueryCredentials(
-                            target(each, url, operation.subject()), credentials(original, borrowed)))
+                    .map(url -> ReadSettings.target(each, url, operation.subject(), credentials(original, borrowed)))
                     .map(target -> new Request("GET", first.tls(), first.destination(), target, headers, new byte[0]))
                     .toList();
         } catch (InvalidRequest e) {
@@ -137,47 +113,6 @@ public record RouteLookUp(Route route, LookUpSettings settings, Limits limits) i
 
     private JsonNode document(Response answer) {
         return ResponseBodies.document(answer, ResponseBodies.plainBody(answer, limits), limits);
-    }
-
-    private static Headers overridden(Headers headers, Headers by) {
-        Headers result = headers.without(name -> by.first(name) != null);
-        for (int i = 0; i < by.size(); i++) {
-            result = result.plus(by.name(i), by.value(i));
-        }
-        return result;
-    }
-
-    /** Credentials go with it, so it may not leave the write's destination. */
-    private static String target(Expression source, JsonNode url, Subject subject) {
-        String scheme = subject.tls() ? "https://" : "http://";
-        for (String origin : List.of(
-                "",
-                scheme + subject.destination().hostHeader(subject.tls()),
-                scheme + subject.destination().authority())) {
-            if (url.isTextual() && url.textValue().startsWith(origin + "/")) {
-                return PercentEncoding.encode(
-                        url.textValue().substring(origin.length()).getBytes(StandardCharsets.UTF_8), URL_MARKS);
-            }
-        }
-        throw source.fault("must give a path on the write's own host, starting with /");
-    }
-
-    private static String withQueryCredentials(String target, Credentials credentials) {
-        String result = target;
-        for (Map.Entry<JsonPointer, JsonNode> credential : credentials.values().entrySet()) {
-            JsonPointer name = credential.getKey().matchProperty("query");
-            if (name != null && !name.matches() && name.tail().matches()) {
-                String field = escaped(name.getMatchingProperty()) + "=";
-                if (!target.contains("?" + field) && !target.contains("&" + field)) {
-                    result += (result.contains("?") ? "&" : "?") + field + escaped(Json.text(credential.getValue()));
-                }
-            }
-        }
-        return result;
-    }
-
-    private static String escaped(String text) {
-        return PercentEncoding.encode(text.getBytes(StandardCharsets.UTF_8), "-._~");
     }
 
     private ObjectNode request(Operation operation, @Nullable Write original) {

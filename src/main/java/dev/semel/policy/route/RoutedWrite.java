@@ -193,6 +193,14 @@ public record RoutedWrite(
     }
 
     @Override
+    public Optional<Precondition> precondition() {
+        PreconditionSettings settings = route.precondition;
+        return settings == null || proposal.terms().rehearsal()
+                ? Optional.empty()
+                : Optional.of(new RoutePrecondition(this, settings));
+    }
+
+    @Override
     public Retry retry() {
         return route.retry;
     }

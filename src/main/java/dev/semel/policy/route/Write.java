@@ -81,6 +81,11 @@ public interface Write {
     /** The route's look-up, if it has one. */
     Optional<LookUp> lookUp();
 
+    /** What must hold at the target before it is sent, if its route asks for that. */
+    default Optional<Precondition> precondition() {
+        return Optional.empty();
+    }
+
     /** What this request can lend to a look-up. It does not keep the body alive. */
     Credentials credentials();
 

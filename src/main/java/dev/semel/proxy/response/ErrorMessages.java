@@ -94,8 +94,10 @@ final class ErrorMessages {
                         + (operation != null && operation.approval() != null ? ", and needs a new approval" : "")
                         + ". Do not work round it: read the target's present state, and tell the user.";
             case PAUSED ->
-                "This request was not sent, because an operator has paused such writes." + KEEP_THE_KEY
-                        + " tell the user, and repeat it unchanged once they are resumed.";
+                "This request was not sent, because an operator has paused such writes."
+                        + (delivered
+                                ? " It is saved, and will be sent once they are resumed." + NO_NEED_TO_REPEAT
+                                : KEEP_THE_KEY + " tell the user, and repeat it unchanged once they are resumed.");
             case LEDGER_UNAVAILABLE, OVERLOADED ->
                 "This request was not sent, though an earlier one may have been" + cause + "." + KEEP_THE_KEY
                         + " repeat it unchanged later.";

@@ -49,6 +49,10 @@ public record Problem(
                 Reason.OVERLOADED, null, "other requests fill the memory set aside (--max-buffered)", 0));
     }
 
+    public static Problem paused() {
+        return held(new CallerResult.Held(Reason.PAUSED, null, "", 0));
+    }
+
     /** For what is not a protected write. */
     public static Problem plain(Reason reason, String sentence) {
         return new Problem(reason, statusOf(reason), sentence, sentence, null, 0, null);

@@ -58,7 +58,7 @@ public final class RecordedParameters {
         return JsonNodeFactory.instance.textNode(shown == null ? raw.description() : shown);
     }
 
-    private static @Nullable String maskedText(String text, String path) {
+    static @Nullable String maskedText(String text, String path) {
         // UTF-16 passes for UTF-8, with a zero between the letters of each name.
         if (text.indexOf(0) >= 0 || !SecretNames.belowPath(path).isEmpty()) {
             return null;

@@ -69,17 +69,21 @@ public final class SecretsInContext {
         JsonNode record = Masking.parsed(shown);
         // The record shows only the start of a large body, whose whole tree might not fit in memory.
         JsonNode sent = request.body instanceof JsonBody json ? json.sample() : request.body.value();
-        return Stream.concat(masked(record.path("query"), request.query.value()), masked(record.path("body"), sent))
-                // Of a URL or a statement, only a part is secret.
-                .flatMap(value -> Stream.concat(
-                        Stream.of(value), WORD.matcher(value).results().map(MatchResult::group)))
-                .filter(value -> value.length() >= SHORTEST_ECHO)
-                .limit(MOST_ECHOES)
+        return parts(Stream.concat(
+                        masked(record.path("query"), request.query.value()), masked(record.path("body"), sent)))
                 .anyMatch(value -> answer.contains(value) && !shown.contains(value));
     }
 
+    /** What to search an answer for. Of a URL or a statement, only a part is secret. */
+    static Stream<String> parts(Stream<String> masked) {
+        return masked.flatMap(value -> Stream.concat(
+                        Stream.of(value), WORD.matcher(value).results().map(MatchResult::group)))
+                .filter(value -> value.length() >= SHORTEST_ECHO)
+                .limit(MOST_ECHOES);
+    }
+
     /** The values that were sent where the record has a mask, but for those that any answer may hold. */
-    private static Stream<String> masked(JsonNode shown, JsonNode sent) {
+    static Stream<String> masked(JsonNode shown, JsonNode sent) {
         if (shown.isObject()) {
             return shown.propertyStream()
                     .filter(member -> !SecretNames.isCursor(SecretNames.plain(member.getKey())))

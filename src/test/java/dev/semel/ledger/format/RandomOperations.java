@@ -15,6 +15,7 @@ import dev.semel.operation.parts.Notice;
 import dev.semel.operation.parts.OperationId;
 import dev.semel.operation.parts.OwedAnswers;
 import dev.semel.operation.parts.PendingWebhook;
+import dev.semel.operation.parts.Reading;
 import dev.semel.operation.parts.RecordSettings;
 import dev.semel.operation.parts.RequestHashes;
 import dev.semel.operation.parts.Revision;
@@ -75,7 +76,8 @@ final class RandomOperations {
                         maybe(this::text),
                         maybe(this::text),
                         maybe(this::bytes),
-                        new RequestHashes(text(), text(), text(), text(), several(this::text), text(), text())),
+                        new RequestHashes(text(), text(), text(), text(), several(this::text), text(), text()),
+                        maybe(() -> new Reading(number(), flag(), text(), 200, bytes()))),
                 new RecordSettings(number(), number(), number(), number(), flag(), flag()),
                 status(),
                 number(),
