@@ -1,4 +1,4 @@
-# A whole installation to try: Redis, the console, and an example agent behind its sidecar. See docs/kubernetes.md.
+# A whole installation to try: Redis, the console, and an example agent behind its sidecar. See docs/kustomize.md.
 apiVersion: kustomize.config.k8s.io/v1beta1
 kind: Kustomization
 namespace: semel

@@ -23,7 +23,7 @@ class AdmissionIT {
     static void start() {
         server = new ApiServer();
         server.kubectl("apply", "-f", DEPLOY.resolve("namespace.yaml")).run().succeeded();
-        createNamespace("agents");
+        server.createNamespace("agents", "pod-security.kubernetes.io/enforce=restricted");
     }
 
     @AfterAll
@@ -78,11 +78,12 @@ class AdmissionIT {
                         .contains("configmap/semel-dashboard", "podmonitor.", "prometheusrule."));
     }
 
-    private static void createNamespace(String name) {
-        server.kubectl("create", "namespace", name).run().succeeded();
-        server.kubectl("label", "namespace", name, "pod-security.kubernetes.io/enforce=restricted")
-                .run()
-                .succeeded();
+    @Test
+    void theChartSaysWhatAClusterWithoutMutatingPoliciesNeeds() {
+        Command install = server.helm("install", "semel", DEPLOY, "-n", "chart", "--create-namespace");
+
+        assertThat(install.run().err()).contains("--feature-gates=MutatingAdmissionPolicy=true");
+        install.arguments("--set", "injection.enabled=false").run().succeeded();
     }
 
     private static String apply(Path kustomization) {

@@ -1,11 +1,14 @@
 package dev.semel.deploy;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.semel.harness.Command;
 import dev.semel.harness.Scratch;
 import dev.semel.ledger.LedgerKey;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Base64;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
@@ -38,7 +41,9 @@ final class Cluster implements AutoCloseable {
         node.ip("link add pods type bridge", "address add " + NODE + "/24 dev pods", "link set pods up");
         var names = new StringBuilder("127.0.0.1 localhost\n");
         for (JsonNode service : manifests.all("Service")) {
-            names.append(address(selected(service)) + " " + Manifests.name(service) + "\n");
+            String name = Manifests.name(service);
+            String namespace = service.at("/metadata/namespace").asText();
+            names.append("%s %s %s.%s.svc\n".formatted(address(selected(service)), name, name, namespace));
         }
         hosts = Scratch.file("hosts", names.toString());
     }
@@ -80,8 +85,13 @@ final class Cluster implements AutoCloseable {
         return node;
     }
 
+    /** From the manifests' own Secret, if they have one. */
     String secret(String key) {
-        return secret.get(key);
+        return manifests.all("Secret").stream()
+                .findFirst()
+                .map(own -> new String(
+                        Base64.getDecoder().decode(own.get("data").get(key).asText()), UTF_8))
+                .orElse(secret.get(key));
     }
 
     @Override

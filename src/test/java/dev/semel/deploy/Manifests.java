@@ -10,10 +10,11 @@ import dev.semel.harness.Unchecked;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Objects;
 import java.util.stream.StreamSupport;
 import org.yaml.snakeyaml.Yaml;
 
-/** What {@code kubectl kustomize} renders. */
+/** What {@code kubectl kustomize} or Helm renders, or what an API server holds. */
 record Manifests(String text, List<JsonNode> objects) {
     static final Path DEPLOY = Path.of("deploy").toAbsolutePath();
     static final Path RESOURCES = Path.of("src/test/resources/deploy").toAbsolutePath();
@@ -23,9 +24,14 @@ record Manifests(String text, List<JsonNode> objects) {
                 .run()
                 .succeeded()
                 .out();
+        return parse(text);
+    }
+
+    static Manifests parse(String text) {
         return new Manifests(
                 text,
                 StreamSupport.stream(new Yaml().loadAll(text).spliterator(), false)
+                        .filter(Objects::nonNull)
                         .<JsonNode>map(Message.JSON::valueToTree)
                         .toList());
     }
@@ -42,6 +48,11 @@ record Manifests(String text, List<JsonNode> objects) {
                 .formatted(overlay.relativize(kustomization), overlay.relativize(DEPLOY.resolve(component)));
         Unchecked.run(() -> Files.writeString(overlay.resolve("kustomization.yaml"), text + more));
         return of(overlay);
+    }
+
+    /** The same, with ConfigMaps under the names that the chart gives them. */
+    Manifests withoutHashes() {
+        return parse(text.replaceAll("(?m)(name: semel-(settings|clients|python-hook|redis))-\\w{10}$", "$1"));
     }
 
     List<JsonNode> workloads() {
@@ -101,6 +112,9 @@ record Manifests(String text, List<JsonNode> objects) {
     }
 
     private static JsonNode template(JsonNode object) {
+        if (object.path("kind").asText().equals("Pod")) {
+            return object;
+        }
         return object.at(object.path("spec").has("jobTemplate") ? "/spec/jobTemplate/spec/template" : "/spec/template");
     }
 }

@@ -14,6 +14,8 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
 /**
@@ -149,9 +151,21 @@ final class Pod implements AutoCloseable {
                     .forEachEntry((name, value) -> variables.put(name, value.asText()));
         }
         for (JsonNode variable : container.path("env")) {
-            variables.put(Manifests.name(variable), variable.get("value").asText());
+            variables.put(Manifests.name(variable), value(variable, variables));
         }
         return variables;
+    }
+
+    /** As the kubelet gives it: a label or an annotation of the pod, or a text that may use earlier variables. */
+    private String value(JsonNode variable, Map<String, String> earlier) {
+        if (variable.has("valueFrom")) {
+            String[] path =
+                    variable.at("/valueFrom/fieldRef/fieldPath").asText().split("^metadata\\.|\\['|']");
+            return manifest.get("metadata").path(path[1]).path(path[2]).asText();
+        }
+        return Pattern.compile("\\$\\((\\w+)\\)")
+                .matcher(variable.get("value").asText())
+                .replaceAll(use -> Matcher.quoteReplacement(earlier.getOrDefault(use.group(1), use.group())));
     }
 
     private Path fill(JsonNode volume) {

@@ -127,7 +127,7 @@ class SidecarComponentIT {
 
     @Test
     void theKustomizationInTheDocsRenders() throws Exception {
-        String docs = Files.readString(Path.of("docs/kubernetes.md"));
+        String docs = Files.readString(Path.of("docs/kustomize.md"));
         Path folder = Scratch.file(
                         "kustomization.yaml", docs.split("```yaml\n")[1].split("```")[0])
                 .getParent();

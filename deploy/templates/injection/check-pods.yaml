@@ -1,0 +1,83 @@
+{{- if .Values.injection.enabled }}
+{{- $agent := include "semel.injection.agent" . | fromJson }}
+{{- $optOut := "To run it unprotected, annotate it with semel.dev/sidecar=false." }}
+# Sees each pod after every mutation, and refuses one that would start unprotected.
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicy
+metadata:
+  name: {{ .Release.Namespace }}.pods.semel.dev
+  labels: {{- include "semel.labels" . | nindent 4 }}
+  # It outlasts an uninstall, or pods in a labelled namespace would start without Semel and nobody would know.
+  annotations: {helm.sh/resource-policy: keep}
+spec:
+  {{- include "semel.injection.pods" . | nindent 2 }}
+  variables:
+    {{- range $name, $expression := include "semel.injection.terms" . | fromYaml }}
+    - {name: {{ $name }}, expression: {{ quote $expression }}}
+    {{- end }}
+    - name: hasSemel
+      expression: >-
+        variables.inits.exists(c, c.name == 'semel' && c.?restartPolicy.orValue('') == 'Always'
+          && '--role=sidecar' in c.?args.orValue([]))
+  # The first that fails gives the message.
+  validations:
+    - expression: "!object.spec.?hostNetwork.orValue(false)"
+      message: Semel cannot protect a pod with hostNetwork, because its proxy would be open to the whole node. {{ $optOut }}
+    - expression: >-
+        object.spec.?os.name.orValue('') != 'windows' && object.spec.?nodeSelector[?'kubernetes.io/os'].orValue('') != 'windows'
+      message: Semel cannot protect a Windows pod. {{ $optOut }}
+    - expression: variables.hasSemel || !(variables.inits + object.spec.containers).exists(c, c.name == 'semel')
+      message: The name semel is taken by a container that is not Semel's sidecar. Rename it.
+    - expression: variables.hasSemel || request.namespace in {{ toJson .Values.agentNamespaces }}
+      messageExpression: >-
+        'The namespace ' + request.namespace + ' is labelled {{ .Values.injection.label }}, but lacks the settings and secrets'
+        + ' that Semel needs. Add it to agentNamespaces of the Helm release {{ .Release.Namespace }}/{{ .Release.Name }}, and upgrade that.'
+    - expression: variables.hasSemel
+      message: >-
+        Semel was not injected. Either it has been uninstalled, or kube-apiserver's feature gate MutatingAdmissionPolicy is off.
+        To run pods unprotected, remove the namespace's label {{ .Values.injection.label }}.
+    - expression: >-
+        variables.annotations.all(name, !name.startsWith('semel.dev/')
+          || name in ['semel.dev/event', 'semel.dev/skip-containers'] && variables.annotations[name].trim() != ''
+          || name in ['semel.dev/sidecar', 'semel.dev/python-hook', 'semel.dev/event-per-job'] && variables.annotations[name] in ['true', 'false'])
+      message: >-
+        An annotation that begins with semel.dev/ is wrong. sidecar, python-hook and event-per-job take "true" or "false",
+        event takes a name, and skip-containers takes names separated by commas.
+    - expression: >-
+        !('semel.dev/event' in variables.annotations) || variables.annotations[?'semel.dev/event-per-job'].orValue('') != 'true'
+      message: A pod can have only one of semel.dev/event and semel.dev/event-per-job.
+    - expression: >-
+        variables.agents.all(c,
+          (!(c.name in variables.initNames) || variables.initNames.indexOf(string(c.name)) > variables.initNames.indexOf('semel'))
+          {{- range $agent.env }}
+          && [c.?env.orValue([]).filter(e, e.name == '{{ .name }}')].all(found, size(found) > 0 && found[size(found) - 1].?value.orValue('') == '{{ .value }}')
+          {{- end }})
+      message: >-
+        A container starts before Semel or does not use it, probably because a webhook changed it after the injection.
+        To leave it unprotected, name it in the annotation semel.dev/skip-containers.
+    - expression: >-
+        variables.agents.all(c, c.?env.orValue([]).all(e, !has(e.valueFrom) || !(e.name in ['NODE_OPTIONS', 'JDK_JAVA_OPTIONS']
+          || e.name == 'PYTHONPATH' && variables.annotations[?'semel.dev/python-hook'].orValue('') == 'true')))
+      message: >-
+        Semel must add to NODE_OPTIONS, JDK_JAVA_OPTIONS and, for Python's hook, PYTHONPATH, or clients would go round it.
+        Give the variable a value instead of a valueFrom.
+    - expression: >-
+        variables.agents.all(c, c.?env.orValue([]).all(e, !(e.name in ['NO_PROXY', 'no_proxy'])
+          || !e.?value.orValue('').split(',').exists(host, host.trim() == '*')))
+      message: NO_PROXY=* leads every request round Semel. {{ $optOut }}
+    - expression: >-
+        variables.agents.all(c,
+          c.?securityContext.runAsUser.orValue(object.spec.?securityContext.runAsUser.orValue(0)) != 7411
+          && !c.?volumeMounts.orValue([]).exists(m, m.name in ['semel-secrets', 'semel-private']))
+      message: Only Semel may run as user 7411, or mount semel-secrets or semel-private.
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicyBinding
+metadata:
+  name: {{ .Release.Namespace }}.pods.semel.dev
+  labels: {{- include "semel.labels" . | nindent 4 }}
+  annotations: {helm.sh/resource-policy: keep}
+spec:
+  policyName: {{ .Release.Namespace }}.pods.semel.dev
+  validationActions: [Deny]
+{{- end }}
