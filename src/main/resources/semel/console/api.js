@@ -131,9 +131,10 @@ export async function signIn(token) {
   return session;
 }
 
-/** Without its CSRF token the cookie is worthless, so this works even while Semel is away. */
+/** Gives whether Semel confirmed it. This browser is signed out either way, because it forgets the CSRF token. */
 export async function signOut() {
-  const cookieCleared = call("DELETE", "session");
+  const ended = call("DELETE", "session");
   localStorage.removeItem(CSRF);
-  await Promise.allSettled([cookieCleared]);
+  const [result] = await Promise.allSettled([ended]);
+  return result.status === "fulfilled" || ApiError.of(result.reason).status === 401;
 }

@@ -1,5 +1,6 @@
 // One operation. What a person is deciding on is never replaced without their asking.
 
+import { aftermath } from "./aftermath.js";
 import { ApiError, readOperation } from "./api.js";
 import { choicesForm } from "./choices.js";
 import { announce, badge, byId, el, fill, link, refill } from "./dom.js";
@@ -158,6 +159,7 @@ function draw(operation, { focus, outcome, news }) {
   const before = open.drawing;
   const seen = before?.operation.revision === operation.revision ? before.seen : before?.operation;
   const onward = el("span", {});
+  const since = el("div", {});
   const explanation = el("h2", { class: "explanation", tabindex: -1 });
   const journal = timeline();
   const record = el("dl", { class: "facts" });
@@ -168,6 +170,7 @@ function draw(operation, { focus, outcome, news }) {
   function follow(same) {
     refill(explanation, same.explanation, () => [el("bdi", {}, same.title), same.explanation.slice(same.title.length)]);
     refill(record, [same.attempts, same.sends, same.next_check_at], () => facts(same));
+    refill(since, [same.answer, same.answer_note, same.held_back], () => aftermath(same));
     journal.show(same.journal);
     form.offer(same.choices);
     refill(onward, nextListed() ?? null, nextLink);
@@ -185,6 +188,7 @@ function draw(operation, { focus, outcome, news }) {
     operation.state === "unknown" && reference(operation),
     section(parametersTitle(operation), parameters(operation, seen)),
     precondition(operation),
+    since,
     form.element,
   ];
   const aside = [section("Timeline", journal.element), section("Record", record)];

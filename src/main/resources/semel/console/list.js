@@ -202,13 +202,13 @@ function drawRows() {
 /** @param {Item} item */
 function rowOf(item) {
   const notes = [
+    item.denied_before && "denied before",
     item.action,
     item.event,
     item.account !== "single" && item.account,
     item.attempts > 1 && `${item.attempts} requests`,
     item.evidence === "redirect" && "only redirected",
     item.evidence === "accepted" && "only accepted",
-    item.denied_before && "denied before",
     item.marks.includes("false_block") && "false block",
     ((item.repeat_of && !item.routine) || item.marks.includes("duplicates")) && "possible duplicate",
   ];

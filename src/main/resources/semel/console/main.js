@@ -9,6 +9,7 @@ import { openObserved, refreshObserved } from "./observed.js";
 import { openOutages, refreshOutages } from "./outages.js";
 import { refreshPauses } from "./pauses.js";
 
+const FAREWELL = "semel-farewell";
 const REFRESH = 2_000;
 const REFRESH_UNSEEN = 30_000;
 
@@ -105,7 +106,12 @@ byId("sign-in-form").addEventListener("submit", (event) => {
   tryToken(inputById("token").value);
 });
 byId("sign-out").addEventListener("click", async () => {
-  await signOut();
+  if (!(await signOut())) {
+    sessionStorage.setItem(
+      FAREWELL,
+      "This browser is signed out, but Semel could not record that. A copy of the session works until it expires or your token changes.",
+    );
+  }
   location.reload();
 });
 byId("search-form").addEventListener("submit", (event) => {
@@ -137,5 +143,6 @@ if (place().has("token")) {
 } else if (hasSession()) {
   readOperator().then(enter, (error) => askForToken(error.status === 401 ? "" : error.message));
 } else {
-  askForToken("");
+  askForToken(sessionStorage.getItem(FAREWELL) ?? "");
+  sessionStorage.removeItem(FAREWELL);
 }

@@ -32,6 +32,11 @@ function questions.repeats()
   return stored and string.sub(stored, string.byte(stored) + 2) or ''
 end
 
+-- Takes a key that memo.lua wrote.
+function questions.memo()
+  return call('GET', KEYS[3]) or ''
+end
+
 ---@param prefix string
 ---@return string bound comes after every entry with this prefix
 local function past(prefix)

@@ -2,6 +2,7 @@ package dev.semel.attempt;
 
 import dev.semel.http.Request;
 import dev.semel.ledger.Ledger;
+import dev.semel.ledger.Memo;
 import dev.semel.operation.AttemptTransitions;
 import dev.semel.operation.Operation;
 import dev.semel.operation.Outcome;
@@ -89,7 +90,8 @@ public final class Attempt implements AttemptListener {
     public Future<Judged> judge(SendResult sent) {
         long nanos = System.nanoTime() - beganNanos;
         if (sent instanceof SendResult.Answered answered) {
-            return judgeAnswer(answered).map(outcome -> new Judged(sent, outcome, nanos));
+            return judgeAnswer(answered)
+                    .compose(outcome -> noteAnswer(answered, outcome).map(new Judged(sent, outcome, nanos)));
         }
         // The sender calls every "no" from stillWanted a caller that left.
         if (sent.equals(SendResult.NotSent.CALLER_LEFT) && timeLeft() <= 0) {
@@ -99,6 +101,27 @@ public final class Attempt implements AttemptListener {
                 ? new Outcome.Lost(maybe.cause(), maybe.cause().code())
                 : new Outcome.Unsent(((SendResult.NotSent) sent).detail());
         return Future.succeededFuture(new Judged(sent, outcome, nanos));
+    }
+
+    /**
+     * Keeps an excerpt for operators, and never fails. They read a completed write's answer where it is stored for
+     * replays, but without a key that goes too soon for whoever approved it.
+     */
+    private Future<?> noteAnswer(SendResult.Answered answered, Outcome outcome) {
+        boolean wanted = !(outcome instanceof Outcome.Applied) || (reserved.approval() != null && !reserved.keyed());
+        if (!wanted || !answered.whole() || answered.room() == BodyBuffer.Room.PAST_BUDGET) {
+            return Future.succeededFuture();
+        }
+        return runner.offloader()
+                .call(() -> write.excerpt(answered.answer()))
+                .onSuccess(excerpt -> {
+                    if (excerpt != null) {
+                        ledger.noteMemo(
+                                reserved,
+                                new Memo(Memo.Kind.ANSWER, reserved.sends().sentAt(), excerpt));
+                    }
+                })
+                .otherwiseEmpty();
     }
 
     /** An answer that Semel is too short of memory to read may be a refusal inside a 200. */

@@ -86,7 +86,7 @@ final class Api {
         String detail = hasToken
                 ? "No operator has that bearer token."
                 : "This needs an operator's token, as Authorization: Bearer TOKEN.";
-        http.response().putHeader("WWW-Authenticate", "Bearer realm=\"semel\"");
+        http.response().putHeader("WWW-Authenticate", SignIn.CHALLENGE);
         refuse(http.response(), new ApiError(401, "unauthorized", detail));
     }
 
@@ -112,8 +112,10 @@ final class Api {
 
     private Future<JsonNode> onLoop(Endpoint endpoint, ApiRequest request) {
         Promise<JsonNode> done = Promise.promise();
-        loop.runOnContext(unused ->
-                Future.succeededFuture(request).compose(endpoint::answer).onComplete(done));
+        loop.runOnContext(unused -> Future.succeededFuture(request)
+                .compose(signIn::admit)
+                .compose(endpoint::answer)
+                .onComplete(done));
         return done.future();
     }
 

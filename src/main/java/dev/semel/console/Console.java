@@ -28,7 +28,7 @@ public final class Console {
             PauseEndpoints pauses,
             Telemetry telemetry,
             String adminToken) {
-        Api api = new Api(router, loop, new SignIn(adminToken, operators), telemetry);
+        Api api = new Api(router, loop, new SignIn(adminToken, operators, ledger), telemetry);
         pauses.addTo(api);
         Endpoints.addTo(api, ledger, observations, new Decisions(loop.owner(), ledger, reconciler::check, telemetry));
         Pages.mount(router);

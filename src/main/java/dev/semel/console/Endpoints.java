@@ -46,7 +46,7 @@ final class Endpoints {
         api.add(POST, "/api/ledger/accept-loss", request -> acceptLoss(ledger, observations, request.grant()));
         api.add(GET, "/api/session", request -> succeededFuture(request.grant().describe()));
         api.add(POST, "/api/session", request -> succeededFuture(SignIn.open(request)));
-        api.add(DELETE, "/api/session", request -> succeededFuture(SignIn.close(request)));
+        api.add(DELETE, "/api/session", request -> SignIn.close(request, ledger));
         api.add(GET, "/api/openapi.json", request -> {
             RawValue document =
                     new RawValue(Resources.text("console/openapi.json").orElseThrow());

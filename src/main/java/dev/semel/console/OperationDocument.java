@@ -19,7 +19,7 @@ import java.nio.charset.StandardCharsets;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** An operation as the API shows it. The stored answer, the credential's hash and the provider key stay out. */
+/** An operation as the API shows it. The credential's hash and the provider key stay out. */
 final class OperationDocument {
     private OperationDocument() {}
 

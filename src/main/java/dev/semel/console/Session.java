@@ -12,8 +12,8 @@ import java.util.regex.Pattern;
 
 /**
  * A browser's sign-in, in two halves that every call needs. Scripts cannot read the cookie; other sites, and other
- * ports of this host (which are sent the cookie), cannot read the CSRF token. Both are signed with the operator's token
- * and nothing is stored, so a session holds on every replica and across restarts, and ends when the token changes.
+ * ports of this host (which are sent the cookie), cannot read the CSRF token. Both are signed with the operator's token,
+ * so a session holds on every replica and across restarts, and ends when the token changes. Only a sign-out is stored.
  */
 record Session(String cookie, String csrfToken) {
     static final Duration LASTS = Duration.ofHours(12);
@@ -21,6 +21,11 @@ record Session(String cookie, String csrfToken) {
 
     static Session open(Operator operator, long now) {
         return signed(operator, now + LASTS.toMillis(), UUID.randomUUID().toString());
+    }
+
+    /** Names a genuine session, and does not open it. */
+    String id() {
+        return COOKIE.matcher(cookie).results().findFirst().orElseThrow().group(2);
     }
 
     boolean belongsTo(Operator operator, long now) {

@@ -2,7 +2,9 @@ package dev.semel.console;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import dev.semel.ledger.Ledger;
 import dev.semel.policy.Operator;
+import io.vertx.core.Future;
 import io.vertx.core.http.Cookie;
 import io.vertx.core.http.CookieSameSite;
 import io.vertx.core.http.HttpServerRequest;
@@ -17,11 +19,17 @@ import org.jspecify.annotations.Nullable;
 
 /** Tells which operator is calling, by a bearer token or by a browser's {@link Session}. */
 final class SignIn {
+    static final String CHALLENGE = "Bearer realm=\"semel\"";
     private static final String BEARER = "Bearer ";
 
+    /** The page needs these to say that the ledger is down. They show no operation and decide nothing. */
+    private static final Set<String> DURING_AN_OUTAGE = Set.of("/api/session", "/api/ledger");
+
+    private final Ledger ledger;
     private final List<Operator> operators = new ArrayList<>();
 
-    SignIn(String adminToken, List<Operator> named) {
+    SignIn(String adminToken, List<Operator> named, Ledger ledger) {
+        this.ledger = ledger;
         // The named come first: a token that is also the built-in one's gives the lesser rights.
         operators.addAll(named);
         operators.add(
@@ -34,13 +42,36 @@ final class SignIn {
         if (token != null) {
             return find(operator -> Session.same(token, operator.token().strip()));
         }
+        return session(request)
+                .flatMap(session -> find(operator -> session.belongsTo(operator, System.currentTimeMillis())));
+    }
+
+    /** The session that the call goes by, which it does only without a token. */
+    private static Optional<Session> session(HttpServerRequest request) {
         Cookie cookie = request.getCookie(cookieName(request));
         String csrfToken = request.getHeader("Semel-CSRF");
-        if (cookie == null || csrfToken == null) {
-            return Optional.empty();
+        return cookie == null || csrfToken == null || bearerToken(request) != null
+                ? Optional.empty()
+                : Optional.of(new Session(cookie.getValue(), csrfToken));
+    }
+
+    /** Lets an identified call go on, unless its session was signed out. */
+    Future<ApiRequest> admit(ApiRequest request) {
+        Optional<Session> session = session(request.http().request());
+        if (session.isEmpty()) {
+            return Future.succeededFuture(request);
         }
-        Session session = new Session(cookie.getValue(), csrfToken);
-        return find(operator -> session.belongsTo(operator, System.currentTimeMillis()));
+        return ledger.hasSessionEnded(session.get().id())
+                .recover(failure -> DURING_AN_OUTAGE.contains(request.http().normalizedPath())
+                        ? Future.succeededFuture(false)
+                        : Future.failedFuture(failure))
+                .map(ended -> {
+                    if (ended) {
+                        request.http().response().putHeader("WWW-Authenticate", CHALLENGE);
+                        throw new ApiError(401, "unauthorized", "That session was signed out.");
+                    }
+                    return request;
+                });
     }
 
     /** Trades a token for a session. A session cannot open another, or it would never end. */
@@ -53,9 +84,13 @@ final class SignIn {
         return request.grant().describe().put("csrf_token", session.csrfToken());
     }
 
-    static JsonNode close(ApiRequest request) {
+    static Future<JsonNode> close(ApiRequest request, Ledger ledger) {
+        // Vert.x keeps a request's and its response's cookies in one jar, so clearing it must come second.
+        Optional<Session> ending = session(request.http().request());
         setCookie(request, "", 0);
-        return JsonNodeFactory.instance.objectNode();
+        return ending.map(session -> ledger.endSession(session.id(), Session.LASTS.toMillis()))
+                .orElseGet(Future::succeededFuture)
+                .map(JsonNodeFactory.instance.objectNode());
     }
 
     private Optional<Grant> find(Predicate<Operator> matches) {

@@ -4,15 +4,18 @@ import dev.semel.attempt.Attempt;
 import dev.semel.attempt.StopSwitch;
 import dev.semel.ledger.LedgerUnavailable;
 import dev.semel.operation.DeliveryTransitions;
+import dev.semel.ledger.Memo;
 import dev.semel.operation.Operation;
 import dev.semel.operation.Outcome;
 import dev.semel.operation.Reason;
 import dev.semel.operation.parts.RecordSettings;
 import dev.semel.operation.parts.State;
+import dev.semel.operation.parts.Subject;
 import dev.semel.policy.route.Write;
 import dev.semel.telemetry.TraceSpan;
 import dev.semel.upstream.SendResult;
 import io.vertx.core.Future;
+import java.util.Objects;
 import java.util.OptionalLong;
 
 /** Decides whether a request can be answered now, or should first wait, reconcile an unknown, or try again. */
@@ -68,6 +71,8 @@ final class FollowUp {
             return done(results.held(held.reason(), operation, ""));
         }
         if (result instanceof Reservation.PossibleRetry) {
+            services.ledger().noteRepeat(operation, Reason.POSSIBLE_RETRY);
+            noteOtherParameters(operation);
             return done(results.possibleRetry(operation));
         }
         if (!(result instanceof Reservation.Held held)) {
@@ -223,6 +228,23 @@ final class FollowUp {
     private void noteRepeat(Operation operation, Reason reason) {
         if (tries == 0 && reservation.isRepeat() && reason != Reason.PRECONDITION_FAILED) {
             services.ledger().noteRepeat(operation, reason);
+        }
+        if (reason == Reason.PARAMETERS_CHANGED || reason == Reason.CREDENTIAL_CHANGED) {
+            noteOtherParameters(operation);
+        }
+    }
+
+    /** They are shown to the operation's operators, so they must be of its route and account. */
+    private void noteOtherParameters(Operation operation) {
+        Subject ours = write.proposal().subject();
+        byte[] parameters = write.proposal().revision().parameters();
+        if (parameters != null
+                && operation.state().mayHaveEffect()
+                && !write.proposal().hasParametersOf(operation)
+                && ours.route().equals(operation.subject().route())
+                && Objects.equals(ours.account(), operation.subject().account())) {
+            byte[] kept = parameters.length > Memo.MOST_BYTES ? new byte[0] : parameters;
+            services.ledger().noteMemo(operation, new Memo(Memo.Kind.HELD, now(), kept));
         }
     }
 

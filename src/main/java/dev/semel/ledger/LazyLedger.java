@@ -94,6 +94,28 @@ public final class LazyLedger implements Ledger {
     }
 
     @Override
+    public void noteMemo(Operation operation, Memo memo) {
+        if (open != null) {
+            open.noteMemo(operation, memo);
+        }
+    }
+
+    @Override
+    public Future<Optional<Memo>> memo(OperationId id, Memo.Kind kind) {
+        return with(ledger -> ledger.memo(id, kind));
+    }
+
+    @Override
+    public Future<Void> endSession(String id, long millis) {
+        return with(ledger -> ledger.endSession(id, millis));
+    }
+
+    @Override
+    public Future<Boolean> hasSessionEnded(String id) {
+        return with(ledger -> ledger.hasSessionEnded(id));
+    }
+
+    @Override
     public Future<Page> list(Query query) {
         return with(ledger -> ledger.list(query));
     }

@@ -79,6 +79,16 @@ public interface Ledger {
     /** The latest repeats that were noted, oldest first. */
     Future<List<JournalEntry>> repeats(OperationId id);
 
+    /** Keeps a memo for {@code keep-answer}, and a week at most. Nobody waits for this, and a full store drops it. */
+    void noteMemo(Operation operation, Memo memo);
+
+    Future<Optional<Memo>> memo(OperationId id, Memo.Kind kind);
+
+    /** Remembers for so long that a session of the console has ended. Its id begins with a hex digit. */
+    Future<Void> endSession(String id, long millis);
+
+    Future<Boolean> hasSessionEnded(String id);
+
     Future<Page> list(Query query);
 
     /**

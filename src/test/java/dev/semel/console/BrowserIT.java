@@ -16,6 +16,7 @@ import java.time.Instant;
 import java.time.ZoneId;
 import java.time.format.DateTimeFormatter;
 import java.util.List;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
@@ -89,6 +90,30 @@ class BrowserIT extends InBrowser {
         assertThat(browser.evaluate("fetch('api/session').then(withoutCsrfToken => withoutCsrfToken.status)")
                         .asInt())
                 .isEqualTo(401);
+    }
+
+    @Test
+    void aCopyOfASessionIsWorthlessAfterSignOutAndARestart() {
+        visit("viewer", "view=recent");
+        Request copied = Request.get(url.replace("https", "http").replace("/semel/", "/api/operations"))
+                .with(
+                        "Cookie",
+                        browser.cookies()
+                                .valueStream()
+                                .map(cookie -> cookie.get("name").asText() + "="
+                                        + cookie.get("value").asText())
+                                .collect(Collectors.joining("; ")))
+                .with(
+                        "Semel-CSRF",
+                        browser.evaluate("Object.values(localStorage)[0]").asText());
+        assertThat(desk.semel().admin(copied).status()).isEqualTo(200);
+
+        browser.click("#sign-out");
+        browser.awaitText("#sign-in", "Operator token");
+        assertThat(browser.text("#sign-in-error")).isEmpty();
+        desk.semel().restart();
+
+        Desk.assertRefused(desk.semel().admin(copied), 401, "unauthorized", "signed out");
     }
 
     @Test

@@ -8,7 +8,9 @@ import static dev.semel.console.Desk.revisionOf;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.semel.harness.Fault;
 import dev.semel.harness.Patience;
+import dev.semel.harness.Reply;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -97,6 +99,29 @@ class DecidingInBrowserIT extends InBrowser {
         assertThat(browser.text(".changed-notice")).isEmpty();
         assertThat(isInView(".news")).isTrue();
         browser.photograph("phone-colleague");
+    }
+
+    @Test
+    void aRefusalAndAHeldBackRequestAreShownAndLieEncryptedInRedis() {
+        desk.target()
+                .script(Fault.answer(Reply.json(422, "{\"error\":\"<b>No such customer</b>\",\"token\":\"hush\"}")));
+        String id = desk.send(desk.payment(intent, 5)).operation();
+        visit("finance", "view=recent&op=" + id);
+        browser.awaitText(".answer", "<b>No such customer</b>");
+        assertThat(browser.text(".answer")).contains("HTTP 422").doesNotContain("hush");
+        browser.photograph("refused");
+
+        desk.send(desk.payment(intent, 5));
+        desk.send(desk.payment(intent, "{\"to\":\"Grace\",\"amount\":5}", "acme"));
+        browser.awaitText(".held-back ins", "Grace");
+        browser.awaitText(".answer", "HTTP 201");
+        browser.resize(390, 1400);
+        browser.photograph("phone-held-back");
+        for (String memo : List.of(":answer", ":held")) {
+            String key = "semel:{default:" + id.charAt(3) + "}:" + id.substring(3) + memo;
+            assertThat(Long.parseLong(redis.call("TTL", key).toString())).isBetween(1L, 86_400L);
+            assertThat(redis.call("GET", key).toString()).doesNotContain("customer", "Grace");
+        }
     }
 
     @Test

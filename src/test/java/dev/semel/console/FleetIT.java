@@ -145,7 +145,7 @@ class FleetIT {
     }
 
     @Test
-    void aSessionHoldsOnAnotherReplica() {
+    void aSessionHoldsOnAnotherReplicaUntilItIsSignedOut() {
         Request session =
                 Request.post(first.semel().adminUrl() + "/api/session", "").bearer(first.token("finance"));
         Reply signedIn = first.semel().admin(session);
@@ -153,6 +153,12 @@ class FleetIT {
                 .with("Cookie", signedIn.header("Set-Cookie").split(";")[0])
                 .with("Semel-CSRF", signedIn.json().get("csrf_token").asText());
         assertThat(second.semel().admin(who).json().get("operator").asText()).isEqualTo("finance");
+
+        Request signOut = new Request("DELETE", who.url(), who.headers(), new byte[0]);
+        assertThat(first.semel().admin(signOut).status()).isEqualTo(200);
+
+        assertRefused(first.semel().admin(who), 401, "unauthorized", "signed out");
+        assertRefused(second.semel().admin(who), 401, "unauthorized", "signed out");
     }
 
     @Test

@@ -119,7 +119,7 @@ class RightsIT {
     }
 
     @Test
-    void credentialsRedactedValuesAndStoredAnswersNeverShow() {
+    void credentialsRedactedValuesAndSecretsInAnswersNeverShow() {
         String intent = newIntent();
         ObjectNode body = object().put("to", "Ada")
                 .put("amount", 500)
@@ -143,7 +143,7 @@ class RightsIT {
                 + semel.log()
                 + semel.metrics();
 
-        assertThat(shown).contains("body.card", "pay_1").doesNotContain("hush");
+        assertThat(shown).contains("body.card", "pay_1", "client_secret").doesNotContain("hush");
     }
 
     @Test

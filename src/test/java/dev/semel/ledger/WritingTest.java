@@ -327,6 +327,23 @@ class WritingTest {
     }
 
     @Test
+    void onlyTheLatestMemoIsKeptAndAnEndedSessionOnlyForItsTime() {
+        Operation operation = complete(order);
+        Optional<Memo> kept = ledger.call(it -> {
+            IntStream.range(0, 1_000)
+                    .forEach(i -> it.noteMemo(operation, new Memo(Memo.Kind.HELD, i, Sample.bytes("n" + i))));
+            return it.memo(operation.id(), Memo.Kind.HELD);
+        });
+        assertThat(kept.orElseThrow().content()).isEqualTo(Sample.bytes("n999"));
+        assertThat(ledger.<Optional<Memo>>call(it -> it.memo(operation.id(), Memo.Kind.ANSWER)))
+                .isEmpty();
+
+        ledger.call(it -> Future.all(it.endSession("a1", Sample.HOUR), it.endSession("b2", -Sample.HOUR)));
+        assertThat(ledger.<Boolean>call(it -> it.hasSessionEnded("a1"))).isTrue();
+        assertThat(ledger.<Boolean>call(it -> it.hasSessionEnded("b2"))).isFalse();
+    }
+
+    @Test
     void aHealthyLedgerHasNoProblemAndNoLossToAccept() {
         assertThat(ledger.condition()).isEqualTo(new Ledger.Condition(null, false, false, List.of()));
         assertThat(ledger.<Boolean>call(it -> it.acceptLoss("ops"))).isFalse();

@@ -4,6 +4,7 @@ import dev.semel.ledger.Ledger;
 import dev.semel.ledger.LedgerClock;
 import dev.semel.ledger.LedgerUnavailable;
 import dev.semel.ledger.Pauses;
+import dev.semel.ledger.Memo;
 import dev.semel.ledger.Query;
 import dev.semel.operation.IndexTag;
 import dev.semel.operation.Operation;
@@ -198,6 +199,26 @@ final class FakeLedger implements Ledger {
     @Override
     public Future<List<JournalEntry>> repeats(OperationId id) {
         throw offTheRequestPath();
+    }
+
+    @Override
+    public void noteMemo(Operation operation, Memo memo) {
+        // Nothing that is simulated reads a memo.
+    }
+
+    @Override
+    public Future<Optional<Memo>> memo(OperationId id, Memo.Kind kind) {
+        throw new UnsupportedOperationException();
+    }
+
+    @Override
+    public Future<Void> endSession(String id, long millis) {
+        throw new UnsupportedOperationException();
+    }
+
+    @Override
+    public Future<Boolean> hasSessionEnded(String id) {
+        throw new UnsupportedOperationException();
     }
 
     @Override

@@ -57,6 +57,13 @@ final class OpsShow extends OpsCommand {
         OpsText.table(out, "  ", facts);
         printParameters(operation, out);
         printPrecondition(operation.path("precondition"), out);
+        printAnswer(operation, out);
+        if (operation.hasNonNull("held_back")) {
+            out.printf(
+                    "%nHeld back at %s (- the operation's, + this request's)%n",
+                    OpsText.time(operation.get("held_back"), "at"));
+            printFields(operation.get("held_back"), out);
+        }
         List<List<String>> timeline = new ArrayList<>();
         for (JsonNode entry : operation.path("journal")) {
             String note = entry.hasNonNull("note") ? ": " + OpsText.of(entry, "note") : "";
@@ -80,6 +87,20 @@ final class OpsShow extends OpsCommand {
         out.printf(
                 revised ? "%nParameters (- earlier revisions, + this one, ? cannot be compared)%n" : "%nParameters%n");
         printFields(operation, out);
+    }
+
+    private static void printAnswer(JsonNode operation, PrintWriter out) {
+        JsonNode answer = operation.path("answer");
+        if (answer.isObject()) {
+            out.printf("%nThe target said: HTTP %s%n", OpsText.of(answer, "status"));
+            answer.path("text").asText("").lines().forEach(line -> out.println("  | " + OpsText.visible(line)));
+            if (!answer.path("complete").asBoolean()) {
+                out.println(answer.hasNonNull("text") ? "The rest is left out." : "Its body cannot be shown.");
+            }
+        }
+        if (operation.hasNonNull("answer_note")) {
+            out.printf("%n%s%n", OpsText.of(operation, "answer_note"));
+        }
     }
 
     private static void printFields(JsonNode request, PrintWriter out) {

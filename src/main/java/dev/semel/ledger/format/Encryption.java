@@ -30,6 +30,8 @@ public final class Encryption {
     private static final int HEAD_LENGTH = ID_LENGTH + NONCE_LENGTH;
     private static final int CHECK_LENGTH = 16;
     private static final Map<RecordField, RecordField> ENCRYPTED = new EnumMap<>(Map.of(
+            RecordField.MEMO,
+            RecordField.ENCRYPTED_MEMO,
             RecordField.NOTES,
             RecordField.ENCRYPTED_NOTES,
             RecordField.PARAMETERS,
@@ -64,9 +66,17 @@ public final class Encryption {
         EncryptedFields unreadable = operation.locked();
         if (plain == null && unreadable != null) {
             fields.putBytes(encrypted, unreadable.parts().get(encrypted.tag()));
-        } else if (plain != null && current != null) {
+        } else {
+            seal(fields, field, operation.id());
+        }
+    }
+
+    void seal(TaggedFields fields, RecordField field, OperationId id) {
+        RecordField encrypted = ENCRYPTED.getOrDefault(field, field);
+        byte[] plain = fields.bytes(field);
+        if (plain != null && current != null) {
             fields.remove(field);
-            fields.putBytes(encrypted, encrypt(current, operation.id(), encrypted, plain));
+            fields.putBytes(encrypted, encrypt(current, id, encrypted, plain));
         }
     }
 

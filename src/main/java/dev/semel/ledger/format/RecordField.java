@@ -47,6 +47,9 @@ enum RecordField {
     /** Those of the revisions before the previous one. */
     OLDER_PARAMETERS(66),
     ENCRYPTED_OLDER_PARAMETERS(67),
+    /** The one field of a memo, which lies beside the record. */
+    MEMO(68),
+    ENCRYPTED_MEMO(69),
     EVENT(40);
 
     private final int tag;

@@ -49,6 +49,14 @@ final class RedisKeys {
         return List.of(record, record + ":content");
     }
 
+    /** The keys of a script that reads or writes a memo, which lies in the shard of its name's first digit. */
+    List<String> forMemo(String name) {
+        int shard = Character.digit(name.charAt(0), SHARDS);
+        List<String> keys = declared(cluster ? shard : 0);
+        keys.add(key(shard, name));
+        return keys;
+    }
+
     String repeats(OperationId id) {
         return key(shard(id), id.slot() + id.generation() + ":repeats");
     }

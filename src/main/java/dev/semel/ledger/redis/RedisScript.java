@@ -12,9 +12,11 @@ record RedisScript(String source, String sha) {
     static final RedisScript WATCH = load("watch");
     static final RedisScript QUERY = load("query");
     static final RedisScript NOTE = load("note");
+    static final RedisScript MEMO = load("memo");
     static final RedisScript SWEEP = load("sweep");
 
     // Redis does not begin a script that writes while it is past its maxmemory, unless the script has this flag.
+    static final RedisScript MEMO_WHEN_FULL = MEMO.withFlag("allow-oom");
     static final RedisScript WRITE_WHEN_FULL = WRITE.withFlag("allow-oom");
     static final RedisScript WATCH_WHEN_FULL = WATCH.withFlag("allow-oom");
     static final RedisScript READ_PAUSES = load("pauses").withFlag("no-writes");

@@ -199,6 +199,17 @@ public final class RedisStore implements Store {
     }
 
     @Override
+    public Future<Void> putMemo(String name, byte[] value, long expiresAt, boolean evenIfFull) {
+        RedisScript script = evenIfFull ? RedisScript.MEMO_WHEN_FULL : RedisScript.MEMO;
+        return run(script, keys.forMemo(name), List.of(value, expiresAt)).mapEmpty();
+    }
+
+    @Override
+    public Future<byte[]> memo(String name) {
+        return run(RedisScript.QUERY, keys.forMemo(name), List.of("memo")).map(Response::toBytes);
+    }
+
+    @Override
     public Future<byte[]> repeats(OperationId id) {
         List<String> names = keys.declared(keys.group(id));
         names.add(keys.repeats(id));

@@ -142,6 +142,21 @@ record SqliteRecords(SqliteFile file, String namespace, long now, long keptFrom)
                 "REPLACE INTO repeats VALUES (?, ?, ?, ?, ?)", namespace, name, all.expiresAt(), entry, all.events());
     }
 
+    /** Memos share the table of repeats, and so its sweep. No memo is named like an operation. */
+    void putMemo(String name, byte[] value, long expiresAt) throws SQLException {
+        file.update("REPLACE INTO repeats VALUES (?, ?, ?, NULL, ?)", namespace, name, expiresAt, value);
+    }
+
+    byte[] memo(String name) throws SQLException {
+        List<byte[]> rows = file.query(
+                "SELECT events FROM repeats WHERE namespace = ? AND name = ? AND expires >= ?",
+                row -> row.getBytes(1),
+                namespace,
+                name,
+                now);
+        return rows.isEmpty() ? new byte[0] : rows.get(0);
+    }
+
     /** All that is kept of an operation's repeats. */
     Store.Note journal(OperationId id) throws SQLException {
         List<Store.Note> rows = file.query(

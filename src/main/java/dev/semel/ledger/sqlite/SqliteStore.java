@@ -169,6 +169,23 @@ public final class SqliteStore implements Store {
     }
 
     @Override
+    public Future<Void> putMemo(String name, byte[] value, long expiresAt, boolean evenIfFull) {
+        return thread.submit(Access.WRITE, file -> {
+                    if (!evenIfFull && reserve.isShort(file)) {
+                        throw thread.full();
+                    }
+                    records(file).putMemo(name, value, expiresAt);
+                    return name;
+                })
+                .mapEmpty();
+    }
+
+    @Override
+    public Future<byte[]> memo(String name) {
+        return thread.submit(Access.READ, file -> records(file).memo(name));
+    }
+
+    @Override
     public Future<byte[]> repeats(OperationId id) {
         return thread.submit(Access.READ, file -> records(file).journal(id).events());
     }

@@ -49,6 +49,10 @@ public final class RecordCodec {
         return operation;
     }
 
+    Encryption encryption() {
+        return encryption;
+    }
+
     public List<String> missingKeys() {
         return List.copyOf(missingKeys);
     }

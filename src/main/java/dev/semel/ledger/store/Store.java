@@ -59,6 +59,12 @@ public interface Store {
 
     Future<byte[]> repeats(OperationId id);
 
+    /** Keeps a small value under a name that begins with a hex digit, in place of any earlier one. */
+    Future<Void> putMemo(String name, byte[] value, long expiresAt, boolean evenIfFull);
+
+    /** No bytes if there is none. */
+    Future<byte[]> memo(String name);
+
     Future<Ledger.Condition> condition();
 
     /** The stored pauses, or no bytes. If they are still those that are {@code known}, they need not be fetched. */

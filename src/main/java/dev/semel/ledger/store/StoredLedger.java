@@ -3,6 +3,7 @@ package dev.semel.ledger.store;
 import dev.semel.ledger.Ledger;
 import dev.semel.ledger.LedgerUnavailable;
 import dev.semel.ledger.Pauses;
+import dev.semel.ledger.Memo;
 import dev.semel.ledger.Query;
 import dev.semel.ledger.SecretHandling;
 import dev.semel.ledger.format.StoredRecord;
@@ -32,11 +33,13 @@ import org.jspecify.annotations.Nullable;
 public final class StoredLedger implements Ledger {
     private static final int MOST_WRITES_WAITING = 16_384;
     private static final int ERASED_AT_ONCE = 200;
+    private static final String SIGNED_OUT = ":signed-out";
 
     private final Store store;
     private final RecordCodec codec;
     private final LargeAnswers largeAnswers;
     private final RepeatJournal repeats;
+    private final Memos memos;
     private final IndexQueries queries;
     private final TagSearch tagSearch;
     private final StoredPauses pauses;
@@ -57,6 +60,7 @@ public final class StoredLedger implements Ledger {
         largeAnswers = new LargeAnswers(loop);
         repeats = new RepeatJournal(vertx, store);
         pauses = new StoredPauses(store);
+        memos = new Memos(vertx, store, codec.encryption());
         tagSearch = new TagSearch(loop, store);
         queries = new IndexQueries(store, codec, new HourlyWarnings(warn));
     }
@@ -204,6 +208,26 @@ public final class StoredLedger implements Ledger {
     }
 
     @Override
+    public void noteMemo(Operation operation, Memo memo) {
+        memos.note(operation, memo);
+    }
+
+    @Override
+    public Future<Optional<Memo>> memo(OperationId id, Memo.Kind kind) {
+        return memos.of(id, kind);
+    }
+
+    @Override
+    public Future<Void> endSession(String id, long millis) {
+        return store.putMemo(id + SIGNED_OUT, new byte[] {1}, now() + millis, true);
+    }
+
+    @Override
+    public Future<Boolean> hasSessionEnded(String id) {
+        return store.memo(id + SIGNED_OUT).map(mark -> mark.length > 0);
+    }
+
+    @Override
     public Future<Page> list(Query query) {
         PageReader reader = queries.of(query);
         return query.view() == Query.View.SUPPRESSED
@@ -291,6 +315,6 @@ public final class StoredLedger implements Ledger {
 
     @Override
     public Future<Void> close() {
-        return repeats.flush().compose(flushed -> store.close());
+        return Future.all(repeats.flush(), memos.flush()).compose(flushed -> store.close());
     }
 }

@@ -8,6 +8,7 @@ import dev.semel.http.Response;
 import dev.semel.operation.Operation;
 import dev.semel.operation.Outcome;
 import dev.semel.operation.parts.Evidence;
+import dev.semel.operation.parts.Revision;
 import dev.semel.operation.parts.UnknownCause;
 import dev.semel.policy.expression.Expression;
 import dev.semel.policy.match.GraphQlRequest;
@@ -21,10 +22,12 @@ import dev.semel.policy.protocol.Proof;
 import dev.semel.policy.protocol.ResponseBodies;
 import dev.semel.policy.protocol.RpcCall;
 import dev.semel.policy.protocol.XmlFaults;
+import dev.semel.request.Credentials;
 import dev.semel.request.Encodings;
 import dev.semel.request.InvalidRequest;
 import dev.semel.request.Json;
 import dev.semel.request.ParsedRequest;
+import dev.semel.request.secrets.AnswerExcerpt;
 import dev.semel.request.secrets.SecretsInContext;
 import java.nio.charset.StandardCharsets;
 import java.util.function.Supplier;
@@ -87,6 +90,10 @@ final class ResponseJudge {
         } catch (InvalidRequest e) {
             return new Outcome.Lost(UnknownCause.INCONCLUSIVE_ANSWER, detail + ". " + e.detail());
         }
+    }
+
+    byte[] excerpt(Response answer, Revision sent, Credentials credentials) {
+        return Json.bytes(AnswerExcerpt.of(answer, sent.path(), sent.parameters(), request(), credentials));
     }
 
     private Response toKeep(Judgement found, Operation reserved) {

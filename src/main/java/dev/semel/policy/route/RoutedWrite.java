@@ -281,6 +281,11 @@ public record RoutedWrite(
     }
 
     @Override
+    public byte[] excerpt(Response answer) {
+        return responses.excerpt(answer, proposal.revision(), credentials);
+    }
+
+    @Override
     public boolean isJudgedByBody() {
         return responses.readsBody();
     }

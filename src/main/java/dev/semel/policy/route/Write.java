@@ -72,6 +72,11 @@ public interface Write {
      */
     Outcome judge(Response answer, boolean whole, Operation reserved, long now);
 
+    /** What an operator may read of the answer, as JSON with secrets masked; null if nothing is to be kept. */
+    default byte @Nullable [] excerpt(Response answer) {
+        return null;
+    }
+
     /** Whether the answer's status alone does not settle the outcome. */
     boolean isJudgedByBody();
 

@@ -111,7 +111,7 @@ public final class ResponseSecrets {
         return Pattern.compile(Pattern.quote(id) + "[\\w.:|-]").matcher(text).find();
     }
 
-    private static boolean areIn(String text) {
+    static boolean areIn(String text) {
         Masking masking = Masking.OF_ANSWERS;
         String shown = masking.document(text);
         if (shown != null) {

@@ -9,6 +9,7 @@ import java.util.Set;
 import java.util.function.Supplier;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -23,6 +24,7 @@ public final class SecretsInContext {
     private static final Pattern KEY_MAKER = Pattern.compile(String.join("|", SecretRules.lines("key makers")));
     private static final Set<String> MADE_KEYS = SecretRules.words("made keys");
     private static final Pattern LONG_MEMBER = Pattern.compile("\"([\\w-]{1,32}+)\"\\s*+:\\s*+\"([^\"\\s]{16,}+)\"");
+    private static final Pattern PLACE = Pattern.compile("(\\d{1,9})\\+(\\d{1,9})");
     private static final Pattern WORD = Pattern.compile("[\\w-]{8,}+");
 
     /** A shorter value may stand in an answer by chance. */
@@ -46,32 +48,58 @@ public final class SecretsInContext {
         if (!makesKeys && !masked) {
             return answer;
         }
+        String text = searched(answer, body);
+        // Only their places are noted, so that the mark itself tells nothing.
+        String places = (masked ? maskedIn(request.get(), shown) : Stream.<String>empty())
+                .filter(text::contains)
+                .map(value -> text.indexOf(value) + "+" + value.length())
+                .collect(Collectors.joining(" "));
+        boolean found = !places.isEmpty() || madeKeys(text, path).findAny().isPresent();
+        return found ? answer.withHeaders(answer.headers().with(MARK, places.isEmpty() ? "true" : places)) : answer;
+    }
+
+    /** The secrets for which an answer was {@link #marked}. */
+    static Stream<String> markedIn(Response answer, byte[] body, String path) {
+        String text = searched(answer, body);
+        Stream<String> echoes = PLACE.matcher(String.valueOf(answer.headers().first(MARK)))
+                .results()
+                .map(place -> {
+                    int start = Math.min(Integer.parseInt(place.group(1)), text.length());
+                    return text.substring(start, Math.min(start + Integer.parseInt(place.group(2)), text.length()));
+                });
+        return Stream.concat(echoes, madeKeys(text, path));
+    }
+
+    private static String searched(Response answer, byte[] body) {
         StringBuilder all =
                 new StringBuilder(ResponseSecrets.withoutEchoedKeys(new String(body, StandardCharsets.UTF_8)));
         for (int i = 0; i < answer.headers().size(); i++) {
             all.append('\n').append(answer.headers().value(i));
         }
-        String text = ResponseSecrets.unescaped(all.toString());
-        boolean found = (makesKeys && hasMadeKey(text, path)) || (masked && echoes(text, shown, request.get()));
-        return found ? answer.withHeaders(answer.headers().with(MARK, "true")) : answer;
+        return ResponseSecrets.unescaped(all.toString());
     }
 
     /** A key that the path has in it is the name of an object. */
-    private static boolean hasMadeKey(String answer, String path) {
+    private static Stream<String> madeKeys(String answer, String path) {
+        if (!KEY_MAKER.matcher(path).find()) {
+            return Stream.empty();
+        }
         return LONG_MEMBER
                 .matcher(answer)
                 .results()
-                .anyMatch(member ->
-                        MADE_KEYS.contains(SecretNames.plain(member.group(1))) && !path.contains(member.group(2)));
+                .filter(member -> MADE_KEYS.contains(SecretNames.plain(member.group(1))))
+                .map(member -> member.group(2))
+                .filter(key -> !path.contains(key));
     }
 
-    private static boolean echoes(String answer, String shown, ParsedRequest request) {
+    /** What the request holds and its record, {@code shown}, does not. */
+    static Stream<String> maskedIn(ParsedRequest request, String shown) {
         JsonNode record = Masking.parsed(shown);
         // The record shows only the start of a large body, whose whole tree might not fit in memory.
         JsonNode sent = request.body instanceof JsonBody json ? json.sample() : request.body.value();
         return parts(Stream.concat(
                         masked(record.path("query"), request.query.value()), masked(record.path("body"), sent)))
-                .anyMatch(value -> answer.contains(value) && !shown.contains(value));
+                .filter(value -> !shown.contains(value));
     }
 
     /** What to search an answer for. Of a URL or a statement, only a part is secret. */
