@@ -93,7 +93,7 @@ final class OpsShow extends OpsCommand {
         JsonNode answer = operation.path("answer");
         if (answer.isObject()) {
             out.printf("%nThe target said: HTTP %s%n", OpsText.of(answer, "status"));
-            answer.path("text").asText("").lines().forEach(line -> out.println("  | " + OpsText.visible(line)));
+            answer.path("text").asText("").lines().forEach(line -> out.println("  | " + Text.visible(line)));
             if (!answer.path("complete").asBoolean()) {
                 out.println(answer.hasNonNull("text") ? "The rest is left out." : "Its body cannot be shown.");
             }
