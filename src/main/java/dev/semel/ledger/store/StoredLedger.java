@@ -2,8 +2,8 @@ package dev.semel.ledger.store;
 
 import dev.semel.ledger.Ledger;
 import dev.semel.ledger.LedgerUnavailable;
-import dev.semel.ledger.Pauses;
 import dev.semel.ledger.Memo;
+import dev.semel.ledger.Pauses;
 import dev.semel.ledger.Query;
 import dev.semel.ledger.SecretHandling;
 import dev.semel.ledger.format.StoredRecord;

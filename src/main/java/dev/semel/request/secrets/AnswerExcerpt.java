@@ -72,7 +72,8 @@ public final class AnswerExcerpt {
                         Stream.of(request.path().split("/")))
                 .flatMap(values -> values);
         Stream<String> known = Stream.concat(
-                SecretsInContext.maskedIn(request, shown), SecretsInContext.parts(outsideTheBody).filter(part -> !shown.contains(part)));
+                SecretsInContext.maskedIn(request, shown),
+                SecretsInContext.parts(outsideTheBody).filter(part -> !shown.contains(part)));
         return new AnswerExcerpt(answer, path, shown, known).document();
     }
 
