@@ -80,7 +80,7 @@ export async function preview(action, query, file) {
     const { items, skipped } = rows ? match(rows, chosen) : { items: chosen, skipped: [] };
     const result = await run(ACTIONS[action].decision, items, true, progress);
     progress("");
-    offer(action, { ...result, skipped: skipped.concat(result.skipped) });
+    offer(action, query.route, { ...result, skipped: skipped.concat(result.skipped) });
   } catch (thrown) {
     if (mine === opened) {
       show(
@@ -92,8 +92,8 @@ export async function preview(action, query, file) {
   }
 }
 
-/** @type {(action: string, previewed: Result) => void} */
-function offer(action, { done, skipped, consequence }) {
+/** @type {(action: string, route: string | undefined, previewed: Result) => void} */
+function offer(action, route, { done, skipped, consequence }) {
   if (done.length === 0) {
     show("There is nothing to decide", leave("Back"), entries("Skipped", skipped));
     return;
@@ -111,7 +111,7 @@ function offer(action, { done, skipped, consequence }) {
   };
   show(
     title,
-    el("p", { class: "hint" }, "This is a preview. Nothing has changed yet. Any that changes from now on is skipped."),
+    el("p", { class: "hint" }, route && ["On the route ", el("bdi", {}, route), ". "], "This is a preview. Nothing has changed yet. Any that changes from now on is skipped."),
     el(
       "form",
       { class: "confirm", submit },

@@ -105,7 +105,7 @@ function group({ route, cause, from, to, count, checkable, stamped }, all, opera
       el(
         "p",
         { class: "hint" },
-        `${stamped === 0 ? "They" : count - stamped} carried no reference, so search the target by what was sent.`,
+        `${stamped === 0 ? "No" : "Not every"} write carried a reference, so search the target by what was sent.`,
       ),
     el(
       "p",

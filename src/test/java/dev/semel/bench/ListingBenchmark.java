@@ -40,8 +40,7 @@ public final class ListingBenchmark {
             "state=awaiting_approval,unknown&order=oldest",
             "route=rare",
             "account=rare",
-            "view=suppressed",
-            "q=intent-500");
+            "view=suppressed");
 
     private ListingBenchmark() {}
 

@@ -10,8 +10,10 @@ import dev.semel.harness.MockTarget;
 import dev.semel.harness.Reply;
 import dev.semel.harness.Request;
 import dev.semel.harness.Semel;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.UUID;
+import java.util.function.IntFunction;
 import java.util.stream.Stream;
 
 /** A Semel with routes and operators of every kind, in front of a mock target. Agents use {@code sidecar}. */
@@ -116,6 +118,18 @@ record Desk(Semel semel, Semel sidecar, MockTarget target) implements AutoClosea
         Reply reply = send(request);
         assertThat(reply.error()).as("%s", reply).isEqualTo("outcome_unknown");
         return semel.operation(reply.operation());
+    }
+
+    /** Loses so many. Other writes succeed in between, or Semel would give the target a rest. */
+    List<JsonNode> lost(int count, IntFunction<Request> requests) {
+        List<JsonNode> lost = new ArrayList<>();
+        for (int i = 0; i < count; i++) {
+            if (i % 4 == 0) {
+                send(order("between").intent(newIntent()));
+            }
+            lost.add(lost(requests.apply(i)));
+        }
+        return lost;
     }
 
     Reply get(String operator, String path) {

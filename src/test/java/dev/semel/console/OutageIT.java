@@ -44,9 +44,7 @@ class OutageIT {
     }
 
     private List<JsonNode> lose(int count) {
-        return IntStream.range(0, count)
-                .mapToObj(i -> desk.lost(payment(i, account)))
-                .toList();
+        return desk.lost(count, i -> payment(i, account));
     }
 
     private Reply post(String operator, Object body) {

@@ -17,7 +17,6 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 /** Clearing an outage, and finding an operation, in the console. */
@@ -28,10 +27,6 @@ class OutageInBrowserIT extends InBrowser {
 
     private Request order(int number) {
         return desk.order(number).intent(intent + "/" + number);
-    }
-
-    private List<JsonNode> lose(int count) {
-        return IntStream.range(0, count).mapToObj(i -> desk.lost(order(i))).toList();
     }
 
     private void assertFitsAPhone(String picture) {
@@ -47,7 +42,7 @@ class OutageInBrowserIT extends InBrowser {
     @Test
     void sixtyUnknownsTakeUnderTenClicks() {
         desk.heldPayment();
-        List<JsonNode> lost = lose(60);
+        List<JsonNode> lost = desk.lost(60, this::order);
         JsonNode otherRoute = desk.lost(desk.payment(newIntent(), 5));
         visit("admin", "");
         browser.awaitText("#count", "62");
@@ -96,7 +91,7 @@ class OutageInBrowserIT extends InBrowser {
 
     @Test
     void oneResultIdForManyIsWarnedOfAndCorrectedFromAFile() throws IOException {
-        List<JsonNode> lost = lose(28);
+        List<JsonNode> lost = desk.lost(28, this::order);
         visit("resolver", "view=outages");
         browser.awaitText(".outage", "28 unknowns");
         assertThat(browser.text(".outage")).doesNotContain("no effect");
@@ -130,11 +125,11 @@ class OutageInBrowserIT extends InBrowser {
     @Test
     void aCheckOfAGroupIsCarriedOutByTheSidecar() {
         desk.target().store().hide(true);
-        List<JsonNode> lost = IntStream.range(0, 3)
-                .mapToObj(i -> desk.lost(Request.post(desk.target().url("/quotes"), "{}")
+        List<JsonNode> lost = desk.lost(
+                3,
+                i -> Request.post(desk.target().url("/quotes"), "{}")
                         .intent(newIntent())
-                        .bearer("agent")))
-                .toList();
+                        .bearer("agent"));
         visit("resolver", "view=outages&route=quote");
         browser.click(".outage .reconcile");
         browser.click(GO_AHEAD);

@@ -60,8 +60,12 @@ final class OpenLedger implements AutoCloseable {
     }
 
     static OpenLedger redis(RedisFlags flags, String namespace) {
+        return redis(flags, namespace, InClear.SECRETS);
+    }
+
+    static OpenLedger redis(RedisFlags flags, String namespace, SecretHandling secrets) {
         return new OpenLedger(warn -> RedisStore.open(VERTX, flags.settings(), namespace, warn)
-                .map(store -> new StoredLedger(VERTX, store, InClear.SECRETS, warn, nanos -> {})));
+                .map(store -> new StoredLedger(VERTX, store, secrets, warn, nanos -> {})));
     }
 
     /** {@link RedisSettings} with defaults that never hurry a loaded machine. */
