@@ -111,7 +111,12 @@ function offer(action, route, { done, skipped, consequence }) {
   };
   show(
     title,
-    el("p", { class: "hint" }, route && ["On the route ", el("bdi", {}, route), ". "], "This is a preview. Nothing has changed yet. Any that changes from now on is skipped."),
+    el(
+      "p",
+      { class: "hint" },
+      route && ["On the route ", el("bdi", {}, route), ". "],
+      "This is a preview. Nothing has changed yet. Any that changes from now on is skipped.",
+    ),
     el(
       "form",
       { class: "confirm", submit },
