@@ -8,6 +8,7 @@ routes:
       url: '@uri "/orders?external_id=\($reference)"'
       found: .body.items[] | select(.external_id == $reference)
     approval: {value: .body.total, above: 1000}
+    deliver: true
   - name: send-invoice
     match: POST 127.0.0.1/invoices
     summary: '"Invoice of \(.body.total) for \(.body.customer)"'

@@ -1,7 +1,9 @@
 package dev.semel.operation;
 
 import dev.semel.http.Request;
+import dev.semel.operation.parts.Flag;
 import dev.semel.operation.parts.JournalEntry;
+import dev.semel.operation.parts.Notice;
 import dev.semel.operation.parts.Obstacle;
 import dev.semel.operation.parts.RecordSettings;
 import dev.semel.operation.parts.SavedRequest;
@@ -16,7 +18,10 @@ import org.jspecify.annotations.Nullable;
 
 /** The transitions by which Semel saves a request, and sends it by itself. Each gives nothing if there is no change. */
 public final class DeliveryTransitions {
-    /** For so long the process that has taken a request up has it to itself. */
+    /** An agent that is waiting gets to send the request itself, and so has the answer as it comes. */
+private static final long HEAD_START = 1_000;
+
+/** For so long the process that has taken a request up has it to itself. */
     private static final long CLAIM = 5_000;
 
     /** A process that cannot send a request leaves it to the others for so long, and only then says so. */
@@ -37,7 +42,7 @@ public final class DeliveryTransitions {
     }
 
     private static long sendAt(Operation ready, SavedRequest saved) {
-        return Math.max(saved.notBefore(), Math.max(ready.nextAttemptAt(), ready.since() + saved.pause()));
+        return Math.max(saved.notBefore(), Math.max(ready.nextAttemptAt(), ready.since() + HEAD_START));
     }
 
     /** Whether Semel is going to send the operation by itself, once it may. */
@@ -158,6 +163,10 @@ public final class DeliveryTransitions {
         Obstacle met = saved.obstacle();
         if (met != null && (before == null || before.obstacle() != met)) {
             draft.log(JournalEntry.Kind.DELIVERY_STOPPED, met.code());
+            // In any other state a person has yet to decide, and then sees the reason.
+            if (current.state() == State.READY) {
+                draft.newVersion().announce(Notice.Type.DELIVERY_STOPPED);
+            }
         }
         return draft.done();
     }
@@ -185,7 +194,9 @@ public final class DeliveryTransitions {
                 || !fits(request, found)) {
             return new Admission(Reason.NOT_SENT, found, false);
         }
-        Obstacle end = found.sends().ofRevision() >= request.sendLimit() ? Obstacle.TRIES_USED : rival;
+        Obstacle end = found.sends().ofRevision() >= request.sendLimit()
+                ? Obstacle.TRIES_USED
+                : rival != null ? rival : saved.endAt(now, saved.bounds().generation());
         if (end != null) {
             return new Admission(Reason.NOT_SENT, with(found, saved.erased(end), now), true);
         }
@@ -201,10 +212,13 @@ public final class DeliveryTransitions {
     }
 
     /** After the target refused the saved credential, the write waits for a fresh one, and its approval stands. */
-    static OperationBuilder awaitFreshCredential(OperationBuilder draft, Operation current) {
+    static void awaitFreshCredential(OperationBuilder draft, Operation current) {
         SavedRequest saved = current.saved();
-        return draft.saved(saved == null ? null : saved.erased(Obstacle.CREDENTIAL_REFUSED))
+        draft.saved(saved == null ? null : saved.erased(Obstacle.CREDENTIAL_REFUSED))
                 .log(JournalEntry.Kind.DELIVERY_STOPPED, Obstacle.CREDENTIAL_REFUSED.code())
                 .enterUnlessSuperseded(new Status.Ready(0));
+        if (!current.has(Flag.SUPERSEDED)) {
+            draft.announce(Notice.Type.DELIVERY_STOPPED);
+        }
     }
 }

@@ -110,7 +110,7 @@ final class OperationBuilder {
     OperationBuilder enter(Status next, Notice.@Nullable Type cause) {
         since = next instanceof Status.Unknown unknown ? unknown.since() : now;
         status = next;
-        saved = saved == null ? null : saved.entering(next.state());
+        saved = saved == null ? null : saved.moving(from.state(), next.state(), now);
         newVersion();
         if (cause != null) {
             announce(cause);

@@ -95,7 +95,10 @@ final class OperatorSettings {
                 .orElse(
                         chat
                                 ? Set.of(Notice.Type.values())
-                                : Set.of(Notice.Type.AWAITING_APPROVAL, Notice.Type.UNKNOWN));
+                                : Set.of(
+                                        Notice.Type.AWAITING_APPROVAL,
+                                        Notice.Type.UNKNOWN,
+                                        Notice.Type.DELIVERY_STOPPED));
         // Reading it notes its variable, which `semel run` then keeps from the agent even if webhooks are off.
         secret.ifPresent(Setting::textOrBlank);
         if (url.textOrBlank().isEmpty()) {

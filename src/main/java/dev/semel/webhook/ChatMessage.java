@@ -55,6 +55,7 @@ final class ChatMessage {
             case UNKNOWN -> "Outcome unknown: it may have taken effect";
             case APPROVED -> "Approved";
             case DENIED -> "Denied";
+            case DELIVERY_STOPPED -> "Not delivered: it needs its agent or a person";
             case EXPIRED -> "The approval ran out unused";
             case EXPIRING -> "Nobody has decided, and the request will soon be forgotten";
             case SETTLED ->

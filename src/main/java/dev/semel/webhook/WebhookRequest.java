@@ -6,6 +6,7 @@ import dev.semel.http.Destination;
 import dev.semel.http.Headers;
 import dev.semel.http.Request;
 import dev.semel.operation.Operation;
+import dev.semel.operation.parts.JournalEntry;
 import dev.semel.operation.parts.Notice;
 import dev.semel.operation.parts.PendingWebhook;
 import dev.semel.operation.parts.RecordSettings;
@@ -68,6 +69,11 @@ final class WebhookRequest {
         }
         if (notice.state() == State.COMPLETED && operation.state() == State.COMPLETED) {
             data.put("result_id", operation.resultId()).put("took_effect", operation.tookEffect());
+        }
+        if (notice.type() == Notice.Type.DELIVERY_STOPPED) {
+            operation.journal().stream()
+                    .filter(entry -> entry.kind() == JournalEntry.Kind.DELIVERY_STOPPED && entry.at() == notice.at())
+                    .forEach(entry -> data.put("reason", entry.detail()));
         }
         if (notice.type() == Notice.Type.EXPIRING && operation.expiresAt() != RecordSettings.FOREVER) {
             data.put("expires_at", Instant.ofEpochMilli(operation.expiresAt()).toString());

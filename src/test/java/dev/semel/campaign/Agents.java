@@ -17,11 +17,12 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.ReadWriteLock;
 import java.util.concurrent.locks.ReentrantReadWriteLock;
 
-/** Clients that repeat a write, whatever they are told, until they have its result. */
+/** Clients that repeat a write, whatever they are told, until they have its result or hear that Semel will send it. */
 final class Agents implements AutoCloseable {
     private static final int AT_ONCE = 32;
     private static final int HANG_UP_PERCENT = 1;
     private static final long LONGEST_PAUSE = 1_000;
+    private static final String LEFT_TO_SEMEL = "";
 
     private final Shop shop;
     private final List<Agent> doors;
@@ -32,6 +33,8 @@ final class Agents implements AutoCloseable {
     private final AtomicInteger requests = new AtomicInteger();
     private final Set<Integer> settledByHand = ConcurrentHashMap.newKeySet();
     private final ReadWriteLock running = new ReentrantReadWriteLock(true);
+    private final Map<Integer, Long> leftAt = new ConcurrentHashMap<>();
+    private volatile boolean staying;
     private int deliveries;
 
     /** Each new connection goes through any of the doors. */
@@ -74,6 +77,25 @@ final class Agents implements AutoCloseable {
         return results.getOrDefault(intent, Set.of());
     }
 
+    /** The orders whose agents have left them to Semel, and that the shop does not have. */
+    List<Integer> undelivered() {
+        return leftAt.keySet().stream()
+                .filter(intent -> shop.idsOf(intent).isEmpty())
+                .toList();
+    }
+
+    /** How many orders came to the shop as a request that was written before its agent left. */
+    int deliveredBySemel() {
+        return (int) leftAt.entrySet().stream()
+                .filter(left -> shop.writtenAt(left.getKey()) <= left.getValue())
+                .count();
+    }
+
+    /** From now on, agents wait for an approval. */
+    void stay() {
+        staying = true;
+    }
+
     int requests() {
         return requests.get();
     }
@@ -107,6 +129,9 @@ final class Agents implements AutoCloseable {
         }
         if (id == null) {
             workers.schedule(() -> pursue(intent, Math.min(LONGEST_PAUSE, 2 * pause)), pause, TimeUnit.MILLISECONDS);
+        } else if (id.equals(LEFT_TO_SEMEL)) {
+            leftAt.put(intent, System.currentTimeMillis());
+            answered.incrementAndGet();
         } else {
             results.computeIfAbsent(intent, first -> ConcurrentHashMap.newKeySet())
                     .add(id);
@@ -133,7 +158,12 @@ final class Agents implements AutoCloseable {
         }
     }
 
-    private static String idIn(Reply reply) {
+    private String idIn(Reply reply) {
+        if (!staying
+                && reply.status() == 428
+                && reply.json().path("delivery").asText().equals("pending")) {
+            return LEFT_TO_SEMEL;
+        }
         if ("already_completed".equals(reply.error())) {
             return reply.json().path("result_id").asText();
         }

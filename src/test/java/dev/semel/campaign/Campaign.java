@@ -49,6 +49,11 @@ public final class Campaign implements Callable<Integer> {
         row("Lost results", with, without, trial -> trial.tally().lostResults());
         row("Wrong results", with, without, trial -> trial.tally().wrongResults());
         row(
+                "Large orders sent without approval",
+                with,
+                without,
+                trial -> trial.tally().unapproved());
+        row(
                 "Deliveries left without a result",
                 with,
                 without,

@@ -14,9 +14,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
 
 /**
- * An operator who resolves the unknowns of the plain endpoint by looking at the shop. Semel must settle the rest.
+ * An operator who approves large orders, and resolves the unknowns of the plain endpoint by looking at the shop. Semel must settle the rest.
  * When the console reports a loss, the clerk does as the manual says.
  */
 final class Clerk implements AutoCloseable {
@@ -40,7 +41,8 @@ final class Clerk implements AutoCloseable {
                 if (console.api("/api/ledger").json().path("emptied").asBoolean()) {
                     agents.whileStopped(this::dealWithLoss);
                 }
-                goThroughTheList();
+                goThrough("state=unknown&route=plain&route=large-plain", this::resolve);
+                goThrough("state=awaiting_approval", this::approve);
                 Patience.sleep(500);
             }
             return null;
@@ -64,26 +66,37 @@ final class Clerk implements AutoCloseable {
         }
     }
 
-    private void goThroughTheList() {
+    private void goThrough(String query, Consumer<JsonNode> decide) {
         String cursor = "";
         do {
-            Reply reply = console.api("/api/operations?state=unknown&route=" + Endpoint.PLAIN.route() + cursor);
+            Reply reply = console.api("/api/operations?" + query + cursor);
             if (reply.status() == 503) {
                 return;
             }
             JsonNode page = reply.json();
-            page.required("items").forEach(this::resolve);
+            page.required("items").forEach(decide);
             String next = page.path("next").textValue();
             cursor = next == null ? "" : "&cursor=" + URLEncoder.encode(next, StandardCharsets.UTF_8);
         } while (!cursor.isEmpty());
+    }
+
+    private static int intentOf(JsonNode operation) {
+        return Integer.parseInt(operation.required("intent_id").asText().substring("intent-".length()));
+    }
+
+    private void approve(JsonNode operation) {
+        shop.expectApproved(intentOf(operation));
+        console.api(
+                "/api/operations/" + operation.required("operation_id").asText() + "/approve",
+                "{\"revision\":" + operation.required("revision") + ",\"version\":" + operation.required("version")
+                        + "}");
     }
 
     private void resolve(JsonNode operation) {
         String id = operation.required("operation_id").asText();
         long now = System.currentTimeMillis();
         long age = now - firstSeen.computeIfAbsent(id + operation.required("version"), first -> now);
-        List<String> ids = shop.idsOf(
-                Integer.parseInt(operation.required("intent_id").asText().substring("intent-".length())));
+        List<String> ids = shop.idsOf(intentOf(operation));
         if (ids.isEmpty() && age <= Shop.OLDEST_REQUEST_MILLIS) {
             return;
         }

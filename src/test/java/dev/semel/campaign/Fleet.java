@@ -7,6 +7,7 @@ import dev.semel.harness.FaultLink;
 import dev.semel.harness.Patience;
 import dev.semel.harness.RedisServer;
 import dev.semel.harness.Semel;
+import dev.semel.ledger.LedgerKey;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.ThreadLocalRandom;
@@ -17,6 +18,8 @@ final class Fleet implements AutoCloseable {
     private static final Duration STEP_FORWARD = Duration.ofMinutes(10);
     /** Leases and pauses last this much longer, which the campaign must sit out. */
     private static final Duration STEP_BACK = Duration.ofSeconds(-5);
+
+    private static final String KEY = LedgerKey.generate();
 
     private final FakeClock clock = new FakeClock();
     // Only this setting lets Redis go on unattended after it was killed together with a sidecar.
@@ -30,6 +33,7 @@ final class Fleet implements AutoCloseable {
         console = Semel.with()
                 .config(configuration)
                 .redis(redis)
+                .env("SEMEL_LEDGER_KEY", KEY)
                 .flag("--role", "console")
                 .start();
         sidecars = IntStream.range(0, size)
@@ -37,6 +41,7 @@ final class Fleet implements AutoCloseable {
                     Semel.Setup setup = Semel.with()
                             .config(configuration)
                             .flag("--redis", link.redisUrl())
+                            .env("SEMEL_LEDGER_KEY", KEY)
                             .flag("--role", "sidecar");
                     // The first shares Redis' host, and so its clock.
                     if (number == 0) {

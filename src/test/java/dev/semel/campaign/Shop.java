@@ -12,9 +12,11 @@ import dev.semel.harness.Reply;
 import dev.semel.harness.Request;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -37,6 +39,9 @@ final class Shop implements AutoCloseable {
     private final Map<String, ObjectNode> byKey = new HashMap<>();
     private final AtomicInteger lostAnswers = new AtomicInteger();
     private final NavigableMap<Long, Integer> intentsByTime = new TreeMap<>();
+    private final Set<Integer> approved = new HashSet<>();
+    private final Map<Integer, Long> writtenAt = new HashMap<>();
+    private int unapproved;
     private int objects;
 
     Shop() {
@@ -45,32 +50,53 @@ final class Shop implements AutoCloseable {
     }
 
     String configuration() {
-        return """
-                defaults: {timeout: 2s}
-                routes:
-                  - name: searchable
-                    match: POST HOST/searchable
-                    stamp: .body.reference = $reference
-                    lookup:
-                      url: '@uri "/searchable?reference=\\($reference)"'
-                      found: .body.items[]
-                      absent: .body.items == []
-                      absent-after: 3s
-                  - name: idempotent
-                    match: POST HOST/idempotent
-                    provider-key: {header: Idempotency-Key, valid-for: 23h}
-                  - name: plain
-                    match: POST HOST/plain
+        String routes = """
+                - name: searchable
+                  match: POST HOST/searchable
+                  stamp: .body.reference = $reference
+                  lookup:
+                    url: '@uri "/searchable?reference=\\($reference)"'
+                    found: .body.items[]
+                    absent: .body.items == []
+                    absent-after: 3s
+                - name: idempotent
+                  match: POST HOST/idempotent
+                  provider-key: {header: Idempotency-Key, valid-for: 23h}
+                - name: plain
+                  match: POST HOST/plain
                 """.replace("HOST", server.authority());
+        String large = routes.replaceAll(
+                "name: (.*)", "name: large-$1\n  when: .body.total > 1000\n  approval: required\n  deliver: true");
+        return "defaults: {timeout: 2s}\nroutes:\n" + large + routes;
     }
 
     int port() {
         return server.port();
     }
 
+    /** Such an order needs approval, which comes after its agent has gone. */
+    static boolean isLarge(int intent) {
+        return intent % 20 == 7;
+    }
+
+    synchronized void expectApproved(int intent) {
+        approved.add(intent);
+    }
+
+    /** How many large orders arrived before the operator had approved them. */
+    synchronized int unapproved() {
+        return unapproved;
+    }
+
+    /** When its agent wrote the latest request that arrived for a large order. */
+    synchronized long writtenAt(int intent) {
+        return writtenAt.getOrDefault(intent, Long.MAX_VALUE);
+    }
+
     Request order(int intent) {
         return Request.post(
-                        server.url("/" + Endpoint.of(intent).route()), "{\"intent\":" + intent + ",\"total\":149.9}")
+                        server.url("/" + Endpoint.of(intent).route()),
+                        "{\"intent\":" + intent + ",\"total\":" + (isLarge(intent) ? 4800 : 149.9) + "}")
                 .key("intent-" + intent)
                 .with("Sent-At", System.currentTimeMillis());
     }
@@ -114,10 +140,17 @@ final class Shop implements AutoCloseable {
 
     private synchronized Reply commit(Request request) {
         JsonNode fields = request.json();
-        if (Endpoint.of(fields.get("intent").asInt()) == Endpoint.IDEMPOTENT) {
+        int intent = fields.get("intent").asInt();
+        long sentAt = Long.parseLong(request.header("Sent-At"));
+        if (isLarge(intent)) {
+            unapproved += approved.contains(intent) ? 0 : 1;
+            writtenAt.put(intent, sentAt);
+        }
+        if (Endpoint.of(intent) == Endpoint.IDEMPOTENT) {
             return Reply.json(201, byKey.computeIfAbsent(request.header("Idempotency-Key"), key -> create(fields)));
         }
-        boolean stale = System.currentTimeMillis() - Long.parseLong(request.header("Sent-At")) > OLDEST_REQUEST_MILLIS;
+        // A saved request is old by design, so a large order has only the machine's promptness to rely on.
+        boolean stale = !isLarge(intent) && System.currentTimeMillis() - sentAt > OLDEST_REQUEST_MILLIS;
         return stale ? Reply.of(408) : Reply.json(201, create(fields));
     }
 

@@ -9,9 +9,10 @@ import java.util.Set;
  * @param duplicates objects beyond an intent's first
  * @param lostResults objects whose id no agent was given
  * @param wrongResults ids that an agent was given but that are not its intent's
- * @param unfinished deliveries that never got a result
+ * @param unapproved large orders that arrived before their approval
+ * @param unfinished deliveries that never got a result, and approved orders that Semel never sent
  */
-record Tally(int objects, int duplicates, int lostResults, int wrongResults, int unfinished) {
+record Tally(int objects, int duplicates, int lostResults, int wrongResults, int unapproved, int unfinished) {
     static Tally of(int intents, Shop shop, Agents agents, int unfinished) {
         int objects = 0;
         int duplicates = 0;
@@ -26,10 +27,10 @@ record Tally(int objects, int duplicates, int lostResults, int wrongResults, int
             lost += held.size() - shared;
             wrong += told.size() - shared;
         }
-        return new Tally(objects, duplicates, lost, wrong, unfinished);
+        return new Tally(objects, duplicates, lost, wrong, shop.unapproved(), unfinished);
     }
 
     static Tally flawless(int intents) {
-        return new Tally(intents, 0, 0, 0, 0);
+        return new Tally(intents, 0, 0, 0, 0, 0);
     }
 }

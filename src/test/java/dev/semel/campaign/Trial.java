@@ -42,6 +42,9 @@ record Trial(Tally tally, Map<String, Integer> conditions) {
                     new Blow("Steps of the clock, 5 seconds back", fleet::stepClockBack));
             Map<String, Integer> conditions = load(intents, rounds, blows, agents);
             int unfinished = agents.awaitResults();
+            unfinished += awaitDeliveries(agents);
+            conditions.put("Orders delivered after their agent left", agents.deliveredBySemel());
+            agents.stay();
             note(conditions, shop, agents);
             conditions.put("Unknowns that an operator resolved", clerk.resolved());
             conditions.put(LOSSES, clerk.losses());
@@ -74,6 +77,17 @@ record Trial(Tally tally, Map<String, Integer> conditions) {
         fleet.restartRedisFromSnapshot();
         shop.intentsSince(fleet.snapshotAt()).forEach(agents::deliver);
         Patience.until("the loss is reported and accepted", () -> clerk.losses() > losses);
+        // What was saved is lost or erased, so those agents must come again.
+        agents.undelivered().forEach(agents::deliver);
+    }
+
+    /** Gives how many orders that were left to Semel have not come when its time is up. */
+    private static int awaitDeliveries(Agents agents) {
+        long until = System.nanoTime() + Patience.LIMIT.toNanos();
+        while (!agents.undelivered().isEmpty() && System.nanoTime() - until < 0) {
+            Patience.sleep(100);
+        }
+        return agents.undelivered().size();
     }
 
     private static Blow cut(Shop shop) {

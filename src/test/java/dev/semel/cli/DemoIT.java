@@ -52,7 +52,7 @@ class DemoIT {
     }
 
     @Test
-    void theConsoleHoldsAnApprovalAndAnUnknownThatTheAgentWaitsFor() {
+    void theConsoleHoldsAnApprovalWhoseAgentHasGoneAndAnUnknownThatOneWaitsFor() {
         try (Running demo = Semel.command("demo", "--console").start()) {
             Matcher link = demo.awaitOutput("(http://\\S+)/#token=(\\S+)\n");
             Supplier<RequestSpecification> api = () -> given().baseUri(link.group(1))
@@ -63,15 +63,13 @@ class DemoIT {
                     api.get().get("?state=awaiting_approval").path("items[0]");
             Map<String, Object> invoice = api.get().get("?state=unknown").path("items[0]");
 
-            Consumer<String> decide = decision -> api.get()
+            api.get()
                     .body("{\"revision\": \"%s\"}".formatted(order.get("revision")))
-                    .post("/{id}/" + decision, order.get("operation_id"))
+                    .post("/{id}/approve", order.get("operation_id"))
                     .then()
                     .statusCode(200);
 
-            decide.accept("deny");
-            demo.awaitOutput("repeats POST /orders for Initech and gets 403 approval_denied");
-            decide.accept("approve");
+            
             api.get()
                     .body("{\"version\": %s, \"outcome\": \"completed\", \"result_id\": \"1006\", \"note\": \"Seen\"}"
                             .formatted(invoice.get("version")))
@@ -79,9 +77,9 @@ class DemoIT {
                     .then()
                     .statusCode(200);
 
-            demo.awaitOutput("repeats POST /orders for Initech and gets 201");
+            demo.awaitOutput("(?s)Ctrl-C.*stores /orders/\\d+ \\(external_id " + order.get("reference"));
             demo.awaitOutput("repeats POST /invoices for Globex and gets 409 already_completed");
-            assertThat(demo.out()).containsOnlyOnce("stores /invoices");
+            assertThat(demo.out()).containsOnlyOnce("stores /invoices").doesNotContain("repeats POST /orders for Initech");
             demo.signal("TERM");
             assertThat(demo.awaitExit().succeeded().err()).isEmpty();
         }

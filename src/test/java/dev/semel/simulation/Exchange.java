@@ -24,6 +24,9 @@ final class Exchange {
     long answeredAt = Clock.NEVER;
     CallerResult verdict;
 
+    /** If Semel makes it by itself, the number of the agent's request that it saved. */
+    String saved;
+
     /** Null outside an event. */
     EventSchedule.Launch launch;
 
@@ -33,10 +36,14 @@ final class Exchange {
     private final int number;
 
     Exchange(World world, Intent intent, AgentRequest request, long waitMillis) {
+        this(world, intent, request, waitMillis, world.anySidecar());
+    }
+
+    Exchange(World world, Intent intent, AgentRequest request, long waitMillis, FakeProcess sidecar) {
         this.intent = intent;
         this.request = request;
         this.waitMillis = waitMillis;
-        sidecar = world.anySidecar();
+        this.sidecar = sidecar;
         sentAt = world.clock.now();
         number = world.history.nextNumber();
     }

@@ -85,7 +85,8 @@ final class FakeAgent {
         }
         boolean hasResult = exchange.hasReadResult() && !Reviewer.NO_SUCH_ORDER.equals(exchange.result());
         finished = hasResult || (verdict != null && verdict.reason() == Reason.CANCELLED);
-        if (!finished) {
+        boolean leaves = world.route.delivery() != null && !world.weather.isCalm() && world.random.nextInt(3) > 0;
+        if (!finished && !leaves) {
             askAfter(world.random.nextLong(world.random.nextBoolean() ? 50 : LONGEST_PAUSE));
         }
     }

@@ -38,11 +38,13 @@ final class FakeLedger implements Ledger {
     private final FakeProcess process;
     private final Timekeeper time;
     private long cutOffUntil;
+    private long generation;
 
     FakeLedger(World world, FakeProcess process) {
         this.world = world;
         this.process = process;
         time = process.time();
+        generation = world.records.generation();
         if (world.route.plot() == Plot.CLOCKS) {
             watchClock();
         }
@@ -143,7 +145,7 @@ final class FakeLedger implements Ledger {
 
     @Override
     public long generation(OperationId id) {
-        return 0;
+        return generation;
     }
 
     @Override
@@ -177,11 +179,16 @@ final class FakeLedger implements Ledger {
         } else {
             world.clock.message(there, () -> {
                 T result = command.get();
+                // A process hears of an accepted loss at the latest with the reply to a write.
+                long heard = result instanceof Written ? world.records.generation() : 0;
                 long back = weather.delay(Fault.LEDGER_SLOW, TIMEOUT / 2);
                 if (back > Weather.USUAL_DELAY) {
                     process.stall(back);
                 }
-                process.hear(back, () -> reply.complete(result));
+                process.hear(back, () -> {
+                    generation = Math.max(generation, heard);
+                    reply.complete(result);
+                });
             });
         }
         if (weather.stalls() > stalls || world.clock.now() < cutOffUntil) {

@@ -1,5 +1,6 @@
 package dev.semel.simulation;
 
+import dev.semel.delivery.Deliverer;
 import dev.semel.gate.Caller;
 import dev.semel.gate.Drill;
 import dev.semel.gate.Gate;
@@ -33,7 +34,7 @@ final class FakeProcess implements Timers {
     private final GateServices services;
     private final Gate gate;
     private final List<String> confirmedReferences = new ArrayList<>();
-    private final List<Write> writes = new ArrayList<>();
+
     private final Edition edition;
     private final Timekeeper time;
     private final List<Stall> stalls = new ArrayList<>();
@@ -64,6 +65,15 @@ final class FakeProcess implements Timers {
         }
         gate = new Gate(services, Drill.NONE, number % 2 == 0 ? Limits.DEFAULTS : CRAMPED);
         new Sweeper(services.ledger(), services.reconciler(), this::sweepAfter, telemetry).start();
+        if (world.route.delivery() != null) {
+            new Deliverer(
+                            gate,
+                            services.ledger(),
+                            this::sweepAfter,
+                            telemetry,
+                            new Deliverer.Routes(this::routeSaved, () -> edition))
+                    .start();
+        }
     }
 
     /** The world is not at rest while another thread has work. */
@@ -71,17 +81,37 @@ final class FakeProcess implements Timers {
         world.clock.message(world.random.nextLong(LONGEST_WORK), () -> whenAwake(work));
     }
 
-    /** What finds a write again from its bare request. */
-    String numberOf(Write write) {
-        if (!writes.contains(write)) {
-            writes.add(write);
-        }
-        return String.valueOf(writes.indexOf(write));
+    private Future<RouteDecision> routeAgain(Request kept) {
+        return pause(1).map(new RouteDecision.Protect(
+                world.route.delivery() == null
+                        ? world.history.numbered(kept.headers().first(FakeWrite.NUMBER))
+                        : own(kept, edition)));
     }
 
-    private Future<RouteDecision> routeAgain(Request kept) {
-        Write write = writes.get(Integer.parseInt(kept.headers().first(FakeWrite.NUMBER)));
-        return pause(1).map(new RouteDecision.Protect(write));
+    /** Under other routes a saved request passes, or is another operation, or another revision of the same. */
+    private Future<RouteDecision> routeSaved(Request saved) {
+        if (!world.weather.strikes(Fault.ROUTES_DIFFER)) {
+            return routeAgain(saved);
+        }
+        FakeWrite write = own(saved, new Edition(world.random.nextInt(2), true, false));
+        if (write.proposal()
+                .slot()
+                .equals(edition.slotOfKey(write.exchange().intent.number()))) {
+            write = write.withMemo(2);
+        }
+        return pause(1).map(
+                        world.random.nextInt(3) == 0
+                                ? new RouteDecision.Pass("other")
+                                : new RouteDecision.Protect(write));
+    }
+
+    /** A saved request as this process makes it. */
+    private FakeWrite own(Request saved, Edition routes) {
+        String number = saved.headers().first(FakeWrite.NUMBER);
+        FakeWrite first = world.history.numbered(number);
+        Exchange again = new Exchange(world, first.exchange().intent, first.exchange().request, 0, this);
+        again.saved = number;
+        return FakeWrite.of(world, again, first.proposal().clientKey(), routes);
     }
 
     /** Rounds that can find nothing would take most of the simulation's time. */

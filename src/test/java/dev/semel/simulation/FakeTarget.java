@@ -102,6 +102,10 @@ final class FakeTarget {
             keys.put(key, memory);
         }
         // As at a real gateway, these come before any look at the key.
+        if (world.route.delivery() != null && world.weather.strikes(Fault.TOKEN_REFUSED)) {
+            world.deliveries.tokenRefused(request.first("Reference"));
+            return answer(401, Headers.NONE);
+        }
         if (world.weather.strikes(Fault.TARGET_REFUSES)) {
             return answer(400, Headers.NONE);
         }

@@ -15,6 +15,7 @@ import dev.semel.operation.parts.Subject;
 import dev.semel.operation.parts.UnknownCause;
 import dev.semel.policy.protocol.ErrorDialect;
 import dev.semel.policy.protocol.UrlHash;
+import dev.semel.policy.route.DeliverySettings;
 import dev.semel.policy.route.LookUp;
 import dev.semel.policy.route.Precondition;
 import dev.semel.policy.route.Write;
@@ -34,9 +35,13 @@ record FakeWrite(World world, Exchange exchange, Proposal proposal) implements W
     private static final Map<String, String> URLS = new ConcurrentHashMap<>();
 
     static FakeWrite of(World world, Exchange exchange, String clientKey) {
+        return of(world, exchange, clientKey, exchange.sidecar.edition());
+    }
+
+    static FakeWrite of(World world, Exchange exchange, String clientKey, Edition edition) {
         Route route = world.route;
         AgentRequest request = exchange.request;
-        Edition edition = exchange.sidecar.edition();
+
         boolean keyed = exchange.intent.keyed() || edition.findsKeys();
         String content = request.content();
         RequestHashes traits = new RequestHashes(
@@ -83,6 +88,18 @@ record FakeWrite(World world, Exchange exchange, Proposal proposal) implements W
         return new FakeWrite(world, exchange, proposal);
     }
 
+    FakeWrite withMemo(int memo) {
+        AgentRequest request = exchange.request;
+        Exchange other = new Exchange(
+                world,
+                exchange.intent,
+                request.withParameters(request.path(), request.amount(), memo),
+                0,
+                exchange.sidecar);
+        other.saved = exchange.saved;
+        return of(world, other, proposal.clientKey());
+    }
+
     @Override
     public String callId() {
         return exchange.intent.keyed() ? null : exchange.toString();
@@ -110,7 +127,7 @@ record FakeWrite(World world, Exchange exchange, Proposal proposal) implements W
 
     @Override
     public Request call() {
-        return callOf(exchange.request).withHeaders(Headers.of(NUMBER, exchange.sidecar.numberOf(this)));
+        return callOf(exchange.request).withHeaders(Headers.of(NUMBER, world.history.numberOf(this)));
     }
 
     static Request callOf(AgentRequest request) {
@@ -156,6 +173,7 @@ record FakeWrite(World world, Exchange exchange, Proposal proposal) implements W
                         Evidence.REDIRECT,
                         url(answer.headers().first("Location")));
             case 400 -> new Outcome.Refused("400");
+            case 401 -> new Outcome.Refused("401", reserved.isBeingDelivered());
             case 429 -> new Outcome.TryLater(now + 500, "429");
             default -> new Outcome.Lost(UnknownCause.INCONCLUSIVE_ANSWER, "500");
         };
@@ -165,6 +183,11 @@ record FakeWrite(World world, Exchange exchange, Proposal proposal) implements W
     public Superseded supersedes() {
         Intent older = exchange.intent.supersedes();
         return older == null ? null : new Superseded(exchange.sidecar.edition().slotOfKey(older.number()), "key");
+    }
+
+    @Override
+    public DeliverySettings delivery() {
+        return world.route.delivery();
     }
 
     @Override

@@ -34,7 +34,10 @@ enum Fault {
     SIDECAR_CLOCK_JUMPS(0.05),
     SUSPENSION(0.03),
     OPERATOR_ERRS(0.9),
-    OPERATOR_SLOW(0.8);
+    OPERATOR_SLOW(0.8),
+    LOSS_ACCEPTED(0.1),
+    TOKEN_REFUSED(0.4),
+    ROUTES_DIFFER(0.9);
 
     private final double worstChance;
 

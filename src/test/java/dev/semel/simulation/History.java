@@ -15,6 +15,7 @@ final class History {
     private final Clock clock;
     private final Map<AgentRequest, List<Exchange>> byRequest = new HashMap<>();
     private final Map<Long, Work> byToken = new HashMap<>();
+    private final List<FakeWrite> writes = new ArrayList<>();
     private int numbers;
 
     History(Clock clock) {
@@ -23,6 +24,18 @@ final class History {
 
     int nextNumber() {
         return ++numbers;
+    }
+
+    /** What finds a write again from its bare request. */
+    String numberOf(FakeWrite write) {
+        if (!writes.contains(write)) {
+            writes.add(write);
+        }
+        return String.valueOf(writes.indexOf(write));
+    }
+
+    FakeWrite numbered(String number) {
+        return writes.get(Integer.parseInt(number));
     }
 
     void arrived(Exchange exchange) {

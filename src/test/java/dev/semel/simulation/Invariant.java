@@ -32,6 +32,13 @@ enum Invariant {
     NO_FALSE_REFUSAL,
     /** Once faults stop, every operation is settled or listed for an operator. */
     SETTLED_OR_LISTED,
+    /**
+     * By itself Semel sends only the revision that it saved, within its tries and age, and not once that was denied,
+     * cancelled or superseded, or a loss was accepted. A request that it may no longer send is erased.
+     */
+    ONLY_WHAT_WAS_SAVED,
+    /** Once faults stop, a saved request is sent with no agent, or its operation gives a true reason why not. */
+    DELIVERED_OR_EXPLAINED,
     /** Semel reports no bug of its own and no duplicate. */
     NO_ALARM
 }

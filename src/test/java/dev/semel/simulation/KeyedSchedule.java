@@ -23,12 +23,18 @@ final class KeyedSchedule {
     void run() {
         storm();
         world.rest();
+        if (world.route.delivery() != null) {
+            deliverWithoutAgents();
+        }
         finish();
         world.rest();
     }
 
     private void storm() {
-        Intent first = new Intent(0, world.route.plot() == Plot.CLOCKS || world.random.nextInt(4) > 0, null);
+        Intent first = new Intent(
+                0,
+                world.route.plot() == Plot.CLOCKS || world.route.delivery() != null || world.random.nextInt(4) > 0,
+                null);
         int amount = world.random.nextInt(4) == 0 ? 50 : 500;
         begin(first, amount);
         if (world.random.nextInt(3) == 0) {
@@ -48,6 +54,17 @@ final class KeyedSchedule {
             agents.add(agent);
             agent.askAfter(world.random.nextLong(world.random.nextInt(4) > 0 ? 5 : 10_000));
         }
+    }
+
+    /** A pause between tries may have grown as long as the storm was. */
+    private void deliverWithoutAgents() {
+        long until = world.clock.now() + 2 * (LONGEST_STORM + 2 * Route.LONGEST_RUN);
+        while (!world.records.all().stream().allMatch(DeliveryReferee::isOver) && world.clock.now() < until) {
+            world.records.all().forEach(reviewer::unblock);
+            world.clock.advance(2 * World.STRIDE);
+        }
+        world.rest();
+        world.deliveries.withoutAgents();
     }
 
     private void finish() {

@@ -2,6 +2,7 @@ package dev.semel.simulation;
 
 import java.util.SplittableRandom;
 import java.util.random.RandomGenerator;
+import java.util.stream.Stream;
 
 /** What a schedule is about, beside the faults that all of them meet. */
 enum Plot {
@@ -20,7 +21,12 @@ enum Plot {
     /** A provider key lasts little longer than an attempt, so resends meet its end. */
     EXPIRING_KEYS(1),
     /** The runs of an event die and start again, reword, poll, and set a state back and forth. */
-    EVENTS(1);
+    EVENTS(1),
+    /** Agents leave their writes to Semel, while losses are accepted, tokens are refused and some routes differ. */
+    DELIVERIES(0);
+
+    private static final Plot[] DRAWN =
+            Stream.of(values()).filter(plot -> plot.weight > 0).toArray(Plot[]::new);
 
     private final int weight;
 
@@ -28,10 +34,13 @@ enum Plot {
         this.weight = weight;
     }
 
-    static Plot draw(RandomGenerator random) {
-        Plot[] plots = values();
+    /** One plot goes by the seed's number, so that the seeds which once failed keep their stories. */
+    static Plot draw(long seed, RandomGenerator random) {
+        if (seed % 11 == 0) {
+            return DELIVERIES;
+        }
         while (true) {
-            Plot plot = plots[random.nextInt(plots.length)];
+            Plot plot = DRAWN[random.nextInt(DRAWN.length)];
             if (random.nextInt(CHANGED_PARAMETERS.weight) < plot.weight) {
                 return plot;
             }
@@ -40,7 +49,7 @@ enum Plot {
 
     /** The plot is the first thing that a schedule draws. */
     static Plot of(long seed) {
-        return draw(new SplittableRandom(seed));
+        return draw(seed, new SplittableRandom(seed));
     }
 
     /** Whether the plot says little without the fault. Time proves something only of an answer that was lost. */
@@ -58,6 +67,7 @@ enum Plot {
             case PARAMETERS_CHANGE -> this != EDITED_ROUTES;
             case ROUTES_EDITED -> this == EDITED_ROUTES;
             case TARGET_REDIRECTS -> this == REDIRECTS;
+            case LOSS_ACCEPTED, TOKEN_REFUSED, ROUTES_DIFFER -> this == DELIVERIES;
             case OPERATOR_ERRS -> this == CORRECTIONS;
             case LEDGER_CLOCK_JUMPS, SIDECAR_CLOCK_JUMPS, SUSPENSION -> this == CLOCKS;
             default -> true;

@@ -2,6 +2,7 @@ package dev.semel.simulation;
 
 import dev.semel.ledger.Ledger;
 import dev.semel.ledger.Ledger.Written;
+import dev.semel.operation.DeliveryTransitions;
 import dev.semel.operation.Operation;
 import dev.semel.operation.parts.OperationId;
 import dev.semel.operation.parts.State;
@@ -22,6 +23,7 @@ final class Records {
     private long setBack;
     private String steps = "";
     private int stepsNoted;
+    private long generation;
 
     Records(World world) {
         this.world = world;
@@ -61,6 +63,16 @@ final class Records {
 
     int stepsNoted() {
         return stepsNoted;
+    }
+
+    /** Nothing is lost or erased, so the generation alone must keep the saved requests from being sent. */
+    void acceptLoss() {
+        generation++;
+        world.story.tell(() -> "an operator accepts a loss");
+    }
+
+    long generation() {
+        return generation;
     }
 
     long newEtag() {
@@ -120,6 +132,7 @@ final class Records {
 
     private static boolean isOpen(Operation operation) {
         return operation.state() == State.IN_FLIGHT
+                || DeliveryTransitions.dueAt(operation).isPresent()
                 || (operation.status() instanceof Status.Unknown unknown && unknown.checkAt() != 0);
     }
 
@@ -155,11 +168,13 @@ final class Records {
     List<Operation> due(Ledger.Queue queue, long upTo) {
         List<Operation> due = new ArrayList<>();
         for (Operation each : operations) {
-            boolean isDue = queue == Ledger.Queue.LEASES
-                    ? each.state() == State.IN_FLIGHT && each.sends().leaseEnd() <= upTo
-                    : each.status() instanceof Status.Unknown unknown
-                            && unknown.checkAt() != 0
-                            && unknown.checkAt() <= upTo;
+            boolean isDue = queue == Ledger.Queue.DELIVERIES
+                    ? DeliveryTransitions.dueAt(each).orElse(Long.MAX_VALUE) <= upTo
+                    : queue == Ledger.Queue.LEASES
+                            ? each.state() == State.IN_FLIGHT && each.sends().leaseEnd() <= upTo
+                            : each.status() instanceof Status.Unknown unknown
+                                    && unknown.checkAt() != 0
+                                    && unknown.checkAt() <= upTo;
             if (isDue) {
                 due.add(each);
             }

@@ -1,6 +1,7 @@
 package dev.semel.simulation;
 
 import dev.semel.operation.parts.RecordSettings;
+import dev.semel.policy.route.DeliverySettings;
 import java.util.random.RandomGenerator;
 
 /**
@@ -56,8 +57,8 @@ record Route(
         PRESENCE_AND_ABSENCE
     }
 
-    static Route draw(RandomGenerator random) {
-        Plot plot = Plot.draw(random);
+    static Route draw(long seed, RandomGenerator random) {
+        Plot plot = Plot.draw(seed, random);
         boolean noKeys = plot == Plot.NO_KEYS;
         boolean routed = !noKeys || random.nextInt(3) == 0;
         // Only the target's memory of the key may stand between a late resend and a second effect.
@@ -77,7 +78,7 @@ record Route(
                 ClientKey.values()[random.nextInt(3)],
                 routed && !expiring && plot != Plot.EVENTS ? Search.values()[random.nextInt(3)] : Search.NONE,
                 random.nextBoolean(),
-                !noKeys && !expiring && plot != Plot.EVENTS && random.nextInt(3) == 0,
+                !noKeys && !expiring && plot != Plot.EVENTS && (random.nextInt(3) == 0) != (plot == Plot.DELIVERIES),
                 oneOf(random, 3_000, HOUR),
                 routed ? (int) oneOf(random, 1, 1, 3) : 1,
                 noKeys || random.nextInt(3) > 0 ? Integer.MAX_VALUE : 2,
@@ -101,6 +102,13 @@ record Route(
     /** It follows from other draws, so that a seed's other choices do not depend on it. */
     int approvers() {
         return approves && clientKey == ClientKey.NONE ? 2 : 1;
+    }
+
+    /** Null unless it delivers. Its limits follow from other draws too. */
+    DeliverySettings delivery() {
+        return plot != Plot.DELIVERIES
+                ? null
+                : new DeliverySettings(lookUpBorrowsCredentials ? 2 : 30, keepAnswer < HOUR ? 15_000 : HOUR);
     }
 
     boolean needsApproval(int amount) {

@@ -28,6 +28,7 @@ final class World {
     final Referee referee = new Referee(this);
     final List<FakeProcess> sidecars = new ArrayList<>();
     final History history = new History(clock);
+    final DeliveryReferee deliveries = new DeliveryReferee(this);
 
     /** The operator's process, which never fails, so that somebody sees each jump of the ledger's clock. */
     final Timekeeper console;
@@ -42,7 +43,7 @@ final class World {
         this.story = story;
         story.begin(clock);
         random = new SplittableRandom(seed);
-        route = Route.draw(random);
+        route = Route.draw(seed, random);
         weather = new Weather(random, story, route.plot());
         story.tell(route::toString);
         checks = new Checks(this, seed);
@@ -70,6 +71,9 @@ final class World {
     }
 
     private void meddle() {
+        if (route.delivery() != null && weather.strikes(Fault.LOSS_ACCEPTED)) {
+            records.acceptLoss();
+        }
         if (weather.strikes(Fault.ROUTES_EDITED)) {
             editRoutes();
         }
@@ -119,6 +123,9 @@ final class World {
         }
         if (route.plot() == Plot.EVENTS) {
             new EventReferee(this).stored(before, after);
+        }
+        if (route.delivery() != null) {
+            deliveries.stored(before, after, reserved);
         }
         history.stored(before, after);
         referee.stored(before, after);

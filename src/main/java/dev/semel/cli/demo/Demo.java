@@ -65,7 +65,7 @@ public final class Demo implements Callable<Integer> {
         System.out.println("Or, in another terminal:\n  semel ops list --admin-url " + service.adminUrl()
                 + " --admin-token " + token);
         System.out.println(
-                "Decide both there, and see here what the agent gets. Ctrl-C ends the demo and removes its files.\n");
+                "Decide both there, and see here what follows. Ctrl-C ends the demo and removes its files.\n");
         stop.join();
         story.end();
         return 0;

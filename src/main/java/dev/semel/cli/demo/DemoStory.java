@@ -72,16 +72,17 @@ final class DemoStory {
         return ids.size();
     }
 
-    /** Leaves two writes that only a person can move on, and an agent that keeps asking about them. */
+    /** Leaves two writes that only a person can move on. The agent of one has gone, and that of the other keeps asking. */
     void leaveWorkForOperator() {
         Task large = new Task("/orders", "request-732/create-order", "Initech", 4800);
         Task invoice = new Task("/invoices", "request-731/send-invoice", "Globex", 420);
         System.out.println("\nAn order above 1,000 needs approval");
         send(proxied, large, "sends", 0);
+        say("agent", "ends its run. Semel has saved the order, and sends it to the CRM once you approve");
         System.out.println("\nAn invoice's answer is lost, and its route has no look-up");
         loop.run(crm::loseNextAnswer);
         send(proxied, invoice, "sends", 0);
-        loop.run(() -> List.of(large, invoice).forEach(task -> keepAsking(task, "")));
+        loop.run(() -> keepAsking(invoice, ""));
     }
 
     void end() {

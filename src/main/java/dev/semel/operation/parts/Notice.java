@@ -23,6 +23,8 @@ public record Notice(
         UNKNOWN,
         APPROVED,
         DENIED,
+        /** Semel does not send its saved request, so it waits for its agent or a person. */
+        DELIVERY_STOPPED,
         /** An approval ran out unused. */
         EXPIRED,
         /** Nobody has decided, and the record is near its end. */

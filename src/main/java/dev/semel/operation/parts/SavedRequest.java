@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param request null once it is erased, and in a process that lacks its key
  * @param tries how often Semel has reserved an attempt with it. The agent's own attempt saves it anew, with none
- * @param notBefore until then no process takes it up, because one has just done so
+ * @param notBefore until then no process takes it up, because one has just done so or an attempt has failed
  * @param obstacle why Semel does not send it; null if nothing is in the way
  */
 public record SavedRequest(
@@ -48,10 +48,7 @@ public record SavedRequest(
         return tries < bounds.mostTries();
     }
 
-    /** The pause before the next try. The first one lets an agent that is waiting send the request itself. */
-    public long pause() {
-        return hasTriesLeft() ? Math.min(LONGEST_PAUSE, FIRST_PAUSE << Math.min(tries, 20)) : 0;
-    }
+    
 
     public SavedRequest facing(@Nullable Obstacle met, long until) {
         return new SavedRequest(met != null && met.erases() ? null : request, bounds, tries, until, met);
@@ -65,11 +62,13 @@ public record SavedRequest(
         return new SavedRequest(request, bounds, tries + 1, 0, null);
     }
 
-    /** What is left of it when its operation enters this state. */
-    public SavedRequest entering(State state) {
-        return switch (state) {
+    /** What is left of it when its operation changes state. Only an attempt is followed by a pause, so that no approval waits. */
+public SavedRequest moving(State from, State to, long now) {
+boolean pauses = from == State.IN_FLIGHT && hasTriesLeft();
+long pause = Math.min(LONGEST_PAUSE, FIRST_PAUSE << Math.min(tries, 20));
+return switch (to) {
             case COMPLETED, FAILED, DENIED, CANCELLED -> facing(Obstacle.SETTLED, 0);
-            case AWAITING_APPROVAL, READY, IN_FLIGHT, UNKNOWN -> facing(obstacle, 0);
+            case AWAITING_APPROVAL, READY, IN_FLIGHT, UNKNOWN -> facing(obstacle, pauses ? now + pause : 0);
         };
     }
 }
