@@ -19,9 +19,9 @@ import org.jspecify.annotations.Nullable;
 /** The transitions by which Semel saves a request, and sends it by itself. Each gives nothing if there is no change. */
 public final class DeliveryTransitions {
     /** An agent that is waiting gets to send the request itself, and so has the answer as it comes. */
-private static final long HEAD_START = 1_000;
+    private static final long HEAD_START = 1_000;
 
-/** For so long the process that has taken a request up has it to itself. */
+    /** For so long the process that has taken a request up has it to itself. */
     private static final long CLAIM = 5_000;
 
     /** A process that cannot send a request leaves it to the others for so long, and only then says so. */

@@ -11,7 +11,6 @@ import dev.semel.harness.Semel;
 import io.restassured.specification.RequestSpecification;
 import java.nio.file.Path;
 import java.util.Map;
-import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import org.junit.jupiter.api.Test;
@@ -69,7 +68,6 @@ class DemoIT {
                     .then()
                     .statusCode(200);
 
-            
             api.get()
                     .body("{\"version\": %s, \"outcome\": \"completed\", \"result_id\": \"1006\", \"note\": \"Seen\"}"
                             .formatted(invoice.get("version")))
@@ -79,7 +77,9 @@ class DemoIT {
 
             demo.awaitOutput("(?s)Ctrl-C.*stores /orders/\\d+ \\(external_id " + order.get("reference"));
             demo.awaitOutput("repeats POST /invoices for Globex and gets 409 already_completed");
-            assertThat(demo.out()).containsOnlyOnce("stores /invoices").doesNotContain("repeats POST /orders for Initech");
+            assertThat(demo.out())
+                    .containsOnlyOnce("stores /invoices")
+                    .doesNotContain("repeats POST /orders for Initech");
             demo.signal("TERM");
             assertThat(demo.awaitExit().succeeded().err()).isEmpty();
         }

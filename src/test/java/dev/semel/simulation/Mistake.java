@@ -309,8 +309,14 @@ record Mistake(String name, Plot plot, Invariant breaks, String file, String rig
                     "operation/DeliveryTransitions",
                     "Admission.next(trying, request,",
                     "Admission.next(new OperationBuilder(trying, now).approval(trying.approval() == null ? null : new dev.semel.operation.parts.Approval(Long.MAX_VALUE, 2, null, trying.approval().decision(), trying.approval().earlier())).done(), request,"),
-            new Mistake("a new approval waits out the last pause", Plot.DELIVERIES, Invariant.DELIVERED_OR_EXPLAINED, "operation/parts/SavedRequest", "from == State.IN_FLIGHT &&", ""),
-new Mistake(
+            new Mistake(
+                    "a new approval waits out the last pause",
+                    Plot.DELIVERIES,
+                    Invariant.DELIVERED_OR_EXPLAINED,
+                    "operation/parts/SavedRequest",
+                    "from == State.IN_FLIGHT &&",
+                    ""),
+            new Mistake(
                     "a process with other routes erases the request",
                     Plot.DELIVERIES,
                     Invariant.DELIVERED_OR_EXPLAINED,

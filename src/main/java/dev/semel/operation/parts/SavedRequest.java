@@ -48,8 +48,6 @@ public record SavedRequest(
         return tries < bounds.mostTries();
     }
 
-    
-
     public SavedRequest facing(@Nullable Obstacle met, long until) {
         return new SavedRequest(met != null && met.erases() ? null : request, bounds, tries, until, met);
     }
@@ -63,10 +61,10 @@ public record SavedRequest(
     }
 
     /** What is left of it when its operation changes state. Only an attempt is followed by a pause, so that no approval waits. */
-public SavedRequest moving(State from, State to, long now) {
-boolean pauses = from == State.IN_FLIGHT && hasTriesLeft();
-long pause = Math.min(LONGEST_PAUSE, FIRST_PAUSE << Math.min(tries, 20));
-return switch (to) {
+    public SavedRequest moving(State from, State to, long now) {
+        boolean pauses = from == State.IN_FLIGHT && hasTriesLeft();
+        long pause = Math.min(LONGEST_PAUSE, FIRST_PAUSE << Math.min(tries, 20));
+        return switch (to) {
             case COMPLETED, FAILED, DENIED, CANCELLED -> facing(Obstacle.SETTLED, 0);
             case AWAITING_APPROVAL, READY, IN_FLIGHT, UNKNOWN -> facing(obstacle, pauses ? now + pause : 0);
         };
