@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 
 /** What this process knows of the pauses. It reads them in the background, so that a write need not. */
 public final class StopSwitch {
-    public static final Outcome.Unsent PAUSED = new Outcome.Unsent("its route is paused");
+    public static final Outcome.Unsent PAUSED = Outcome.Unsent.PAUSED;
 
     /** Counted from when the ledger was asked, so a pause holds everywhere this long after it is stored. */
     private static final long TRUSTED_MILLIS = 2_000;

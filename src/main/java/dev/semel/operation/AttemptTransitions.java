@@ -5,6 +5,7 @@ import dev.semel.operation.parts.Evidence;
 import dev.semel.operation.parts.Flag;
 import dev.semel.operation.parts.JournalEntry;
 import dev.semel.operation.parts.RecordSettings;
+import dev.semel.operation.parts.SavedRequest;
 import dev.semel.operation.parts.State;
 import dev.semel.operation.parts.Status;
 import dev.semel.operation.parts.UnknownCause;
@@ -74,6 +75,10 @@ public final class AttemptTransitions {
     private static Operation first(Operation current, Outcome outcome, long now) {
         OperationBuilder draft = new OperationBuilder(current, now);
         if (outcome instanceof Outcome.Unsent unsent) {
+            SavedRequest saved = current.saved();
+            if (saved != null && current.isBeingDelivered() && unsent.equals(Outcome.Unsent.PAUSED)) {
+                draft.saved(saved.withTryGivenBack());
+            }
             draft.log(JournalEntry.Kind.NOT_SENT, unsent.detail())
                     .sends(current.sends().takenBack())
                     .enterUnlessSuperseded(new Status.Ready(0));

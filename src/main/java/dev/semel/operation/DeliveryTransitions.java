@@ -63,14 +63,16 @@ public final class DeliveryTransitions {
             return decided;
         }
         Operation before = decided.before();
+        // If a pause or a precondition holds the step back, a failed operation stays failed, and nothing would send or
+        // erase it.
         return saving(operation, request, offered, now)
                 .map(next -> new Admission(
                         decided.reason(),
                         next,
                         true,
                         false,
-                        before == null
-                                ? null
+                        before == null || before.state() == State.FAILED
+                                ? before
                                 : saving(before, request, offered, now).orElse(before)))
                 .orElse(decided);
     }

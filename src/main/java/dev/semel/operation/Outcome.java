@@ -43,7 +43,9 @@ public sealed interface Outcome {
     record TryLater(long nextAttemptAt, String detail) implements Outcome {}
 
     /** No byte was written. */
-    record Unsent(String detail) implements Outcome {}
+    record Unsent(String detail) implements Outcome {
+        public static final Unsent PAUSED = new Unsent("its route is paused");
+    }
 
     /**
      * Nothing is proved.

@@ -201,6 +201,33 @@ class DeliveryIT extends DeliveryScenario {
         assertThat(large.path("detail").asText()).contains("repeat it unchanged once it is approved");
     }
 
+    @Test
+    void anEventsWriteIsDeliveredUnlessALaterRunHasSentItInOtherWords() {
+        Request first = launched("1", "Your refund is on its way, sorry about the delay.");
+        String older = send(first).operation();
+        String newer = send(launched("2", "Sorry that it took so long, we have sent your refund."))
+                .operation();
+
+        decide(newer, "approve");
+        await(newer, "/state", "completed");
+        decide(older, "approve");
+
+        await(older, "/delivery/status", "similar_write");
+        assertThat(target.writes())
+                .singleElement()
+                .satisfies(sent -> assertThat(sent.text()).contains("so long"));
+    }
+
+    private Request launched(String run, String text) {
+        String login = "semel-event." + run + ":ticket-732";
+        return write("/refunds")
+                .without("Semel-Intent")
+                .json("{\"text\":\"" + text + "\"}")
+                .with(
+                        "Proxy-Authorization",
+                        "Basic " + Base64.getEncoder().encodeToString(login.getBytes(StandardCharsets.UTF_8)));
+    }
+
     private static String jwt(long seconds) {
         String claims =
                 "{\"iss\":\"idp\",\"sub\":\"ada\",\"exp\":" + (System.currentTimeMillis() / 1_000 + seconds) + "}";

@@ -2,6 +2,7 @@ package dev.semel.simulation;
 
 import dev.semel.http.Request;
 import dev.semel.operation.Operation;
+import dev.semel.operation.Outcome;
 import dev.semel.operation.parts.JournalEntry;
 import dev.semel.operation.parts.Obstacle;
 import dev.semel.operation.parts.SavedRequest;
@@ -59,6 +60,18 @@ final class DeliveryReferee {
             byReference.put(reference, new Saved(number, world.clock.now(), world.records.generation()));
             if (world.history.numbered(number).exchange().saved != null) {
                 broken(reference + " was saved by a delivery, and not by an agent");
+            }
+        }
+
+        if (before != null
+                && before.state() == State.IN_FLIGHT
+                && after.journal().get(after.journal().size() - 1).detail().equals(Outcome.Unsent.PAUSED.detail())) {
+            Saved saved = byReference.get(reference);
+            saved.tries = Math.max(0, saved.tries - 1);
+            if (before.saved().tries() > 0
+                    && held.isKept()
+                    && held.tries() == before.saved().tries()) {
+                broken("a pause spent a try of " + reference);
             }
         }
         if (after.revision().digest().contains("memo 2")) {

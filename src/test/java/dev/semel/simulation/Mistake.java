@@ -282,47 +282,6 @@ record Mistake(String name, Plot plot, Invariant breaks, String file, String rig
                     TRUE_SUCCESS,
                     "&& !attempt.journal().contains(entry)",
                     "&& false"),
-            inDelivery(
-                    "a denial leaves the request saved",
-                    "operation/parts/SavedRequest",
-                    "FAILED, DENIED, CANCELLED -> facing(Obstacle.SETTLED, 0); case",
-                    "FAILED, CANCELLED -> facing(Obstacle.SETTLED, 0); case DENIED,"),
-            inDelivery(
-                    "a delivery goes by its routes alone",
-                    "operation/DeliveryTransitions",
-                    "&& request.isRevisionOf(operation);",
-                    ";"),
-            inDelivery(
-                    "a delivery outlives the record that it claimed",
-                    "operation/DeliveryTransitions",
-                    "|| !saved.bounds().equals(taken.bounds()) || found.version() != claimed.version()",
-                    ""),
-            inDelivery(
-                    "a loss is looked for only before the reservation",
-                    "attempt/Attempt",
-                    "ledger.generation(reserved.id()) > saved.bounds().generation()",
-                    "false"),
-            new Mistake(
-                    "a saved request outlasts its approval",
-                    Plot.DELIVERIES,
-                    VALID_APPROVAL,
-                    "operation/DeliveryTransitions",
-                    "Admission.next(trying, request,",
-                    "Admission.next(new OperationBuilder(trying, now).approval(trying.approval() == null ? null : new dev.semel.operation.parts.Approval(Long.MAX_VALUE, 2, null, trying.approval().decision(), trying.approval().earlier())).done(), request,"),
-            new Mistake(
-                    "a new approval waits out the last pause",
-                    Plot.DELIVERIES,
-                    Invariant.DELIVERED_OR_EXPLAINED,
-                    "operation/parts/SavedRequest",
-                    "from == State.IN_FLIGHT &&",
-                    ""),
-            new Mistake(
-                    "a process with other routes erases the request",
-                    Plot.DELIVERIES,
-                    Invariant.DELIVERED_OR_EXPLAINED,
-                    "operation/parts/Obstacle",
-                    "this != NO_ROUTE &&",
-                    ""),
             new Mistake(
                     "a jump forward proves absence",
                     CLOCKS,
@@ -352,8 +311,9 @@ record Mistake(String name, Plot plot, Invariant breaks, String file, String rig
                     "ledger.timeLeft(reserved.sends().sentAt(), reserved.sends().deadline())",
                     "reserved.sends().deadline() - ledger.now()"));
 
-    static final List<Mistake> ALL =
-            Stream.concat(GENERAL.stream(), CheckMistakes.ALL.stream()).toList();
+    static final List<Mistake> ALL = Stream.of(GENERAL, DeliveryMistakes.ALL, CheckMistakes.ALL)
+            .flatMap(List::stream)
+            .toList();
 
     private static Mistake secondEffect(String name, String file, String right, String wrong) {
         return keyed(name, ONE_EFFECT, file, right, wrong);
@@ -365,10 +325,6 @@ record Mistake(String name, Plot plot, Invariant breaks, String file, String rig
 
     private static Mistake withoutKey(String name, Invariant breaks, String file, String right, String wrong) {
         return new Mistake(name, NO_KEYS, breaks, file, right, wrong);
-    }
-
-    private static Mistake inDelivery(String name, String file, String right, String wrong) {
-        return new Mistake(name, Plot.DELIVERIES, Invariant.ONLY_WHAT_WAS_SAVED, file, right, wrong);
     }
 
     private static Mistake inEvent(String name, Invariant breaks, String right, String wrong) {

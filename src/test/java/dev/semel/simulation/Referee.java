@@ -131,7 +131,7 @@ final class Referee {
             overtaken.add(after.id().reference());
         }
         if (after.state() == State.DENIED
-                || isAskedAnew(before, after)
+                || after.endsWith(JournalEntry.Kind.APPROVAL_REQUIRED)
                 || after.endsWith(JournalEntry.Kind.RESOLVED_NOT_APPLIED)) {
             approvers.remove(after.id().reference());
         }
@@ -206,18 +206,6 @@ final class Referee {
         } else if (order.intent() != exchange.intent.number() && world.route.plot() != Plot.NO_KEYS) {
             broken(Invariant.NOTHING_SWALLOWED, exchange + " was given the order of intent " + order.intent());
         }
-    }
-
-    private static boolean isAskedAnew(Operation before, Operation after) {
-        return after.journal().stream()
-                        .skip(
-                                before == null
-                                        ? 0
-                                        : Math.min(
-                                                before.journal().size(),
-                                                after.journal().size() - 1))
-                        .anyMatch(entry -> entry.kind() == JournalEntry.Kind.APPROVAL_REQUIRED)
-                && (before == null || before.version() != after.version());
     }
 
     private static boolean isToldOf(Operation operation) {

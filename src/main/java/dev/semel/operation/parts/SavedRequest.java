@@ -60,9 +60,14 @@ public record SavedRequest(
         return new SavedRequest(request, bounds, tries + 1, 0, null);
     }
 
-    /** What is left of it when its operation changes state. Only an attempt is followed by a pause, so that no approval waits. */
+    /** A pause that came between the reservation and the send spends no try. */
+    public SavedRequest withTryGivenBack() {
+        return new SavedRequest(request, bounds, tries - 1, notBefore, obstacle);
+    }
+
+    /** What is left of it when its operation changes state. Only a try is followed by a pause, so that no approval waits. */
     public SavedRequest moving(State from, State to, long now) {
-        boolean pauses = from == State.IN_FLIGHT && hasTriesLeft();
+        boolean pauses = (from == State.IN_FLIGHT || from == State.READY) && hasTriesLeft();
         long pause = Math.min(LONGEST_PAUSE, FIRST_PAUSE << Math.min(tries, 20));
         return switch (to) {
             case COMPLETED, FAILED, DENIED, CANCELLED -> facing(Obstacle.SETTLED, 0);
