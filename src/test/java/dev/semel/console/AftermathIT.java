@@ -11,6 +11,7 @@ import dev.semel.harness.Fault;
 import dev.semel.harness.Patience;
 import dev.semel.harness.Reply;
 import dev.semel.harness.Request;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 
 /** What the API shows of the target's answers, and of requests that were held back. */
@@ -48,6 +49,21 @@ class AftermathIT {
                 answeredWith(201, "{\"id\":\"pay_7\",\"memo\":\"Paid with hush-4242.\"}", payment(5, "hush-4242"));
 
         assertThat(completed.at("/answer/text").asText()).contains("pay_7", "Paid with [redacted].");
+    }
+
+    @Test
+    void whatALookUpFoundIsShownUnlessItMayRepeatAMaskedValue() {
+        for (String member : List.of("colour", "password")) {
+            desk.target().script(Fault.drop());
+            Request quote = Request.post(
+                    desk.target().url("/quotes"),
+                    object().put(member, "magenta").toString());
+            JsonNode found =
+                    desk.semel().operation(desk.send(quote.intent(newIntent())).operation());
+
+            assertThat(found.get("evidence").asText()).isEqualTo("lookup");
+            assertThat(found.get("answer").isObject()).isEqualTo(member.equals("colour"));
+        }
     }
 
     @Test

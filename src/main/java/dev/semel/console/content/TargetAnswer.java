@@ -10,6 +10,7 @@ import dev.semel.operation.parts.Revision;
 import dev.semel.operation.parts.State;
 import dev.semel.operation.parts.Status;
 import dev.semel.request.secrets.AnswerExcerpt;
+import dev.semel.request.secrets.Secrets;
 import java.nio.charset.StandardCharsets;
 import java.util.Optional;
 
@@ -29,15 +30,25 @@ public final class TargetAnswer {
             document.put("answer_note", "Reading the target's answer needs the right to resolve.");
         } else if (stored == null) {
             document.putRawValue("answer", new RawValue(new String(excerpt.get().content(), StandardCharsets.UTF_8)));
-        } else if (!revision.traits().areKnown()) {
+        } else if (mayHideSecrets(operation)) {
             document.put(
-                    "answer_note", "An earlier release stored its answer, without noting where secrets are in it.");
+                    "answer_note",
+                    "Its answer may repeat a masked value that Semel cannot pick out, so it is not shown.");
         } else {
             document.set("answer", AnswerExcerpt.ofStored(stored, revision.path(), revision.parameters()));
-            if (operation.status() instanceof Status.Completed done && done.evidence() == Evidence.LOOKUP) {
-                document.put("answer_note", "This is what the look-up found.");
-            }
+            document.put("answer_note", isFromLookUp(operation) ? "This is what the look-up found." : null);
         }
+    }
+
+    /** Neither format 1 nor a look-up notes where an answer repeats what was masked in its request. */
+    private static boolean mayHideSecrets(Operation operation) {
+        byte[] parameters = operation.revision().parameters();
+        return (!operation.revision().traits().areKnown() || isFromLookUp(operation))
+                && (parameters == null || new String(parameters, StandardCharsets.UTF_8).contains(Secrets.MASK));
+    }
+
+    private static boolean isFromLookUp(Operation operation) {
+        return operation.status() instanceof Status.Completed done && done.evidence() == Evidence.LOOKUP;
     }
 
     private static void explainAbsence(ObjectNode document, Operation operation) {
