@@ -26,7 +26,15 @@ export function precondition({ precondition: reading, state }) {
       "div",
       { class: "parameters" },
       el("p", { class: "request" }, el("bdi", {}, reading.request), status),
-      el("table", { "aria-label": "The target's answer" }, el("tbody", {}, reading.fields.map(row))),
+      el(
+        "table",
+        { "aria-label": "The target's answer" },
+        el(
+          "tbody",
+          {},
+          reading.fields.map((field) => row(field, null)),
+        ),
+      ),
     ),
   );
 }

@@ -1,7 +1,6 @@
 package dev.semel.request.secrets;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.semel.http.Headers;
@@ -13,9 +12,7 @@ import dev.semel.request.Json;
 import dev.semel.request.ParsedRequest;
 import java.nio.charset.StandardCharsets;
 import java.util.Base64;
-import java.util.Comparator;
 import java.util.HashSet;
-import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import java.util.stream.IntStream;
@@ -34,7 +31,7 @@ public final class AnswerExcerpt {
     private final Response answer;
     private final String path;
     private final byte @Nullable [] body;
-    private final List<String> secrets;
+    private final Echoes echoes;
 
     /** A short secret is known only by coming back under the name that it was sent under. */
     private final Set<String> maskedNames = new HashSet<>();
@@ -45,10 +42,8 @@ public final class AnswerExcerpt {
         body = answer.body().length > MOST_SEARCHED
                 ? null
                 : Encodings.decodeWithin(answer.headers(), answer.body(), MOST_SEARCHED);
-        secrets = Stream.concat(known, body == null ? Stream.empty() : SecretsInContext.markedIn(answer, body, path))
-                .filter(secret -> !secret.isEmpty())
-                .sorted(Comparator.comparingInt(String::length).reversed())
-                .toList();
+        echoes = new Echoes(
+                Stream.concat(known, body == null ? Stream.empty() : SecretsInContext.markedIn(answer, body, path)));
         if (recorded.contains(Secrets.MASK)) {
             noteMaskedNames("", Masking.parsed(recorded));
         }
@@ -121,7 +116,7 @@ public final class AnswerExcerpt {
         JsonNode json = Masking.parsed(text);
         if (json.isContainerNode()) {
             JsonNode masked = Masking.OF_ANSWERS.tree("", Secrets.maskBody(path, json), Set.of());
-            Excerpt excerpt = Excerpt.of(withoutKnown(masked), LONGEST);
+            Excerpt excerpt = Excerpt.of(echoes.mask(masked, maskedNames), LONGEST);
             // Deep nesting makes the indents far longer than the values.
             String pretty = excerpt.value.toPrettyString();
             return document.put("text", pretty.length() > 4 * LONGEST ? excerpt.value.toString() : pretty)
@@ -131,35 +126,10 @@ public final class AnswerExcerpt {
             // A store of secrets may answer with the bare secret.
             return document;
         }
-        String masked = withoutKnown(Masking.OF_ANSWERS.text(Secrets.maskText(text)));
+        String masked = echoes.mask(Masking.OF_ANSWERS.text(Secrets.maskText(text)));
         String unescaped = ResponseSecrets.unescaped(masked);
-        return ResponseSecrets.areIn(masked) || secrets.stream().anyMatch(unescaped::contains)
+        return ResponseSecrets.areIn(masked) || echoes.areIn(unescaped)
                 ? document
                 : document.put("text", Text.shortened(masked, LONGEST)).put("complete", masked.length() <= LONGEST);
-    }
-
-    private JsonNode withoutKnown(JsonNode value) {
-        if (value.isArray()) {
-            ArrayNode array = NODES.arrayNode();
-            value.forEach(element -> array.add(withoutKnown(element)));
-            return array;
-        }
-        if (value.isObject()) {
-            ObjectNode object = NODES.objectNode();
-            value.forEachEntry((name, member) -> object.set(
-                    withoutKnown(name),
-                    maskedNames.contains(name) ? NODES.textNode(Secrets.MASK) : withoutKnown(member)));
-            return object;
-        }
-        String shown = withoutKnown(value.asText());
-        return shown.equals(value.asText()) ? value : NODES.textNode(shown);
-    }
-
-    private String withoutKnown(String text) {
-        String shown = text;
-        for (String secret : secrets) {
-            shown = shown.replace(secret, Secrets.MASK);
-        }
-        return shown;
     }
 }
