@@ -8,6 +8,9 @@ const code = (text) => el("code", {}, text);
 /** @param {string} text */
 const plain = (text) => el("bdi", {}, text);
 
+/** @type {(id: string, url: string | null) => Content} */
+const trace = (id, url) => (url ? el("a", { href: url, target: "_blank", rel: "noreferrer" }, code(id)) : code(id));
+
 /** @param {Operation} operation */
 export function facts(operation) {
   /** @type {[string, string | null, (value: string) => Content][]} */
@@ -21,6 +24,7 @@ export function facts(operation) {
     ["Account", operation.account, plain],
     ["Requests", `${operation.attempts} received, ${operation.sends} sent`, plain],
     ["Next check", operation.next_check_at, moment],
+    ["Trace", operation.trace_id, (id) => trace(id, operation.trace_url)],
     ["Source revision", operation.source_revision, code],
     ["Revision", operation.revision, code],
     ["Reference", operation.stamped ? operation.reference : null, code],

@@ -81,7 +81,7 @@ public final class Launch implements QuarkusApplication {
     @Override
     public int run(String... unused) {
         Order order = Objects.requireNonNull(ORDER.get());
-        try (Service service = new Service(platform, order.plan(), new TraceExport(order.tracing()))) {
+        try (Service service = new Service(platform, order.plan(), order.tracing())) {
             service.start(EventLoop.join(order.secrets()));
             return order.command().applyAsInt(service);
         }

@@ -54,14 +54,18 @@ public final class Service implements AutoCloseable {
     private @Nullable RouteEdits edits;
     private @Nullable RouteWatcher watcher;
 
-    Service(Platform platform, LaunchPlan plan, TraceExport traces) {
-        this.traces = traces;
+    Service(Platform platform, LaunchPlan plan, OtelVariables tracing) {
         this.platform = platform;
         this.plan = plan;
         this.loop = EventLoop.of(platform.vertx());
         this.offloader = new Offloader(work -> loop.context().runOnContext(now -> work.run()));
+        this.traces = new TraceExport(tracing, this::warnFromAnyThread);
         this.reporter = new Reporter(platform.registry(), plan.log(), traces.traces(), InstantSource.system());
-        traces.reportTo(sentence -> loop.context().runOnContext(now -> reporter.warn(sentence)));
+        tracing.warnings().forEach(this::warnFromAnyThread);
+    }
+
+    private void warnFromAnyThread(String sentence) {
+        loop.context().runOnContext(now -> reporter.warn(sentence));
     }
 
     void start(HomeSecrets secrets) {
@@ -107,6 +111,7 @@ public final class Service implements AutoCloseable {
                             ledger,
                             () -> sidecar.live().current().protectedNames()),
                     reporter,
+                    options.traceViewer(),
                     token);
         }
         if (plan.brief()) {

@@ -27,10 +27,11 @@ public final class Console {
             Reconciler reconciler,
             PauseEndpoints pauses,
             Telemetry telemetry,
+            TraceViewer traces,
             String adminToken) {
         Api api = new Api(router, loop, new SignIn(adminToken, operators, ledger), telemetry);
         pauses.addTo(api);
-        Endpoints.addTo(api, ledger, observations, new Decisions(loop.owner(), ledger, reconciler::check, telemetry));
+        Endpoints.addTo(api, ledger, observations, new Decisions(loop.owner(), ledger, reconciler::check, telemetry), traces);
         Pages.mount(router);
     }
 }

@@ -18,8 +18,8 @@ import io.vertx.core.Future;
 final class Endpoints {
     private Endpoints() {}
 
-    static void addTo(Api api, Ledger ledger, ObservationList observations, Decisions decisions) {
-        OperationReader reader = new OperationReader(ledger);
+    static void addTo(Api api, Ledger ledger, ObservationList observations, Decisions decisions, TraceViewer traces) {
+        OperationReader reader = new OperationReader(ledger, traces);
         api.add(GET, "/api/operations", new OperationList(ledger)::list);
         api.add(GET, "/api/operations/:id", reader::show);
         for (Decision decision : Decision.values()) {

@@ -16,7 +16,7 @@ import java.util.List;
 import java.util.Optional;
 
 /** Finds one operation for an operator, and shows as much of it as that operator may see. */
-record OperationReader(Ledger ledger) {
+record OperationReader(Ledger ledger, TraceViewer traces) {
     Future<JsonNode> show(ApiRequest request) {
         request.grant().require(Right.VIEW);
         return find(request)
@@ -42,6 +42,7 @@ record OperationReader(Ledger ledger) {
 
     private Future<JsonNode> whole(Operation operation, List<JournalEntry> repeats, ApiRequest request) {
         ObjectNode document = OperationDocument.whole(operation, repeats, request.grant(), request.clock(ledger.now()));
+        traces.addTo(document, operation.subject().trace());
         Future<Optional<Memo>> answer = memo(operation, Memo.Kind.ANSWER);
         Future<Optional<Memo>> held = memo(operation, Memo.Kind.HELD);
         return Future.all(answer, held).map(both -> {

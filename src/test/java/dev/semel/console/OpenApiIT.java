@@ -40,7 +40,7 @@ class OpenApiIT {
         Router router = Router.router(null);
         Api api = new Api(router, null, null, null);
         new PauseEndpoints(null, null, null).addTo(api);
-        Endpoints.addTo(api, null, null, null);
+        Endpoints.addTo(api, null, null, null, null);
         assertThat(router.getRoutes().stream()
                         .filter(route -> route.methods() != null)
                         .map(route -> route.methods().iterator().next() + " "

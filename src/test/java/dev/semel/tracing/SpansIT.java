@@ -45,6 +45,7 @@ class SpansIT {
     private static final Semel SEMEL = Semel.with()
             .config(ROUTES)
             .redis(REDIS)
+            .flag("--trace-url", "https://traces.example.com/trace/{trace_id}")
             .env("OTEL_EXPORTER_OTLP_TRACES_ENDPOINT", COLLECTOR.server().url("/v1/traces"))
             .env("OTEL_EXPORTER_OTLP_CERTIFICATE", TestAuthority.TRUSTED.pem())
             .env("OTEL_EXPORTER_OTLP_HEADERS", "Authorization=Bearer%20c0llector, x-odd=a%2Cb\\c$d${e}+$$f=")
@@ -95,7 +96,14 @@ class SpansIT {
         assertThat(spans).extracting(Span::name).containsExactly("ledger reserve", "write unmatched");
         assertThat(spans.get(1).attributes()).containsEntry("semel.decision", "replayed");
         assertThat(spans.get(1).links()).containsExactly(trace + "-" + original.id());
-        assertThat(replay.replayed()).isTrue();
+        assertThat(SEMEL.operation(replay.operation()).get("trace_id").asText()).isEqualTo(trace);
+        assertThat(Semel.command("ops", "show", replay.operation())
+                        .env("SEMEL_ADMIN_URL", SEMEL.adminUrl())
+                        .env("SEMEL_ADMIN_TOKEN", SEMEL.adminToken())
+                        .run()
+                        .succeeded()
+                        .out())
+                .contains("https://traces.example.com/trace/" + trace);
         assertThat(target.writes()).singleElement().satisfies(sent -> {
             assertThat(sent.headers("traceparent")).containsExactly(traceparent(trace));
         });
@@ -145,13 +153,16 @@ class SpansIT {
     @Test
     void onlySampledWritesMakeSpans() {
         String unsampled = newTrace();
-        send(order("/unsampled", trace).key("a").with("traceparent", "00-" + unsampled + "-" + AGENTS_SPAN + "-00"));
+        Reply untraced = send(
+                order("/unsampled", trace).key("a").with("traceparent", "00-" + unsampled + "-" + AGENTS_SPAN + "-00"));
         send(Request.get(target.url("/orders")).with("traceparent", traceparent(unsampled)));
         SEMEL.admin(Request.get(SEMEL.adminUrl() + "/api/operations").with("traceparent", traceparent(unsampled)));
         Reply orphan = send(order("/orphan", trace).key("b").with("traceparent", "00-nonsense"));
         send(order("/orders", trace));
 
         COLLECTOR.await(trace, "write unmatched");
+        assertThat(SEMEL.operation(untraced.operation()).get("trace_id").isNull())
+                .isTrue();
         assertThat(COLLECTOR.spans())
                 .noneMatch(span -> span.trace().equals(unsampled))
                 .allMatch(span -> span.name().matches("write .*|ledger .*|attempt|resend|look-up"))

@@ -28,6 +28,8 @@ final class OpsShow extends OpsCommand {
             "repeat_of",
             "attempts",
             "sends",
+            "trace_id",
+            "trace_url",
             "source_revision",
             "revision",
             "version");

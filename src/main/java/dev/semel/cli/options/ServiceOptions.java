@@ -1,5 +1,6 @@
 package dev.semel.cli.options;
 
+import dev.semel.console.TraceViewer;
 import dev.semel.gate.Drill;
 import dev.semel.telemetry.Log;
 import dev.semel.telemetry.LogFormat;
@@ -55,6 +56,19 @@ public final class ServiceOptions {
             paramLabel = "TIME",
             description = "How long writes in flight may take to finish when Semel stops (25s).")
     public Duration drainTimeout = Duration.ofSeconds(25);
+
+    @Option(
+            names = "--trace-url",
+            paramLabel = "URL",
+            description = "Where the console links to a write's trace, with {trace_id} for its id.")
+    private @Nullable String traceUrl;
+
+    public TraceViewer traceViewer() {
+        if (traceUrl != null && !(traceUrl.matches("https?://\\S+") && traceUrl.contains(TraceViewer.PLACE))) {
+            throw new CommandFailure("--trace-url must be an http or https URL with {trace_id} in it.");
+        }
+        return new TraceViewer(traceUrl);
+    }
 
     public Drill drill() {
         return switch (drill.toLowerCase(Locale.ROOT)) {

@@ -23,6 +23,7 @@ import dev.semel.operation.parts.RoutineCounter;
 import dev.semel.operation.parts.State;
 import dev.semel.operation.parts.Status;
 import dev.semel.operation.parts.Subject;
+import dev.semel.operation.parts.TraceLink;
 import dev.semel.operation.parts.UnknownCause;
 import java.util.HexFormat;
 import java.util.List;
@@ -56,6 +57,13 @@ final class RandomOperations {
                 several(this::number));
     }
 
+    private TraceLink trace() {
+        HexFormat hex = HexFormat.of();
+        return new TraceLink(
+                hex.toHexDigits(random.nextLong()) + hex.toHexDigits(random.nextLong()),
+                hex.toHexDigits(random.nextLong()));
+    }
+
     Operation next() {
         return new Operation(
                 id(),
@@ -65,7 +73,8 @@ final class RandomOperations {
                         new Destination(text(), count()),
                         maybe(this::text),
                         maybe(this::text),
-                        maybe(this::event)),
+                        maybe(this::event),
+                        maybe(this::trace)),
                 maybe(this::id),
                 new Revision(
                         text(),
