@@ -22,6 +22,22 @@ spec:
           annotations:
             summary: A write has waited {{ $value | humanizeDuration }} for approval.
             runbook: docs/monitoring.md#semelapprovalswaiting
+        - alert: SemelApprovedNotSent
+          expr: max by (ledger) (semel_oldest_approved_seconds) > 15 * 60
+          labels:
+            severity: warning
+          annotations:
+            summary: An approved write has waited {{ $value | humanizeDuration }} to be sent.
+            runbook: docs/monitoring.md#semelapprovednotsent
+        # A saved request does not wait while it is being tried, so the alert must outlast those moments.
+        - alert: SemelDeliveriesWaiting
+          expr: max by (ledger) (avg_over_time(semel_deliveries_waiting[5m])) > 0.5
+          for: 30m
+          labels:
+            severity: warning
+          annotations:
+            summary: Saved requests have waited for half an hour to be delivered.
+            runbook: docs/monitoring.md#semeldeliverieswaiting
         - alert: SemelLedgerDown
           expr: count by (ledger) (semel_ledger_up == 0 unless semel_ledger_emptied == 1 unless semel_ledger_full == 1)
           for: 1m
@@ -73,8 +89,38 @@ spec:
           annotations:
             summary: A client of {{ or $labels.pod $labels.instance }} does not trust Semel's CA, so its HTTPS requests fail.
             runbook: docs/monitoring.md#semelcadistrusted
+        - alert: SemelDeliveryStopped
+          expr: |
+            sum by (ledger, route, reason) (
+              (max_over_time(semel_deliveries_stopped_total[1h]) unless last_over_time(semel_deliveries_stopped_total[1h] offset 1h))
+              or increase(semel_deliveries_stopped_total[1h])
+            ) > 0
+          labels:
+            severity: warning
+          annotations:
+            summary: Semel has not delivered a saved request on route {{ $labels.route }} ({{ $labels.reason }}).
+            runbook: docs/monitoring.md#semeldeliverystopped
+        - alert: SemelRequestsRefused
+          expr: |
+            sum by (ledger, route, decision) (
+              rate(semel_requests_total{decision=~"bad_request|destination_denied|key_required|key_invalid|too_large|overloaded"}[5m])
+            ) > 0
+          for: 15m
+          labels:
+            severity: warning
+          annotations:
+            summary: Semel keeps refusing requests on route {{ $labels.route }} as {{ $labels.decision }}.
+            runbook: docs/monitoring.md#semelrequestsrefused
     - name: semel.routes
       rules:
+        - alert: SemelPaused
+          expr: max by (ledger, route) (semel_paused) == 1
+          for: 1h
+          labels:
+            severity: warning
+          annotations:
+            summary: Route {{ $labels.route }} has been paused for an hour, and sends no writes.
+            runbook: docs/monitoring.md#semelpaused
         - alert: SemelRoutesStale
           expr: count by (ledger) (semel_routes_stale == 1)
           for: 5m

@@ -151,3 +151,84 @@ tests:
               summary: 1 of Semel's processes have refused a change to the routes, and keep the old ones.
               runbook: docs/monitoring.md#semelroutesstale
       - {alertname: SemelRoutesStale, eval_time: 12m}
+
+  - name: an approved write that nobody sends alerts
+    interval: 1m
+    input_series:
+      - {series: 'semel_oldest_approved_seconds{ledger="a",pod="1"}', values: 0+60x20 0x5}
+      - {series: 'semel_oldest_approved_seconds{ledger="a",pod="2"}', values: 0+60x20 0x5}
+    alert_rule_test:
+      - {alertname: SemelApprovedNotSent, eval_time: 14m}
+      - alertname: SemelApprovedNotSent
+        eval_time: 16m
+        exp_alerts:
+          - exp_labels: {ledger: a, severity: warning}
+            exp_annotations:
+              summary: An approved write has waited 16m 0s to be sent.
+              runbook: docs/monitoring.md#semelapprovednotsent
+      - {alertname: SemelApprovedNotSent, eval_time: 22m}
+
+  - name: a delivery that keeps being tried alerts, and a passing one does not
+    interval: 1m
+    input_series:
+      - {series: 'semel_deliveries_waiting{ledger="a",pod="1"}', values: 1x14 0 1x20 0x9}
+      - {series: 'semel_deliveries_waiting{ledger="b",pod="2"}', values: 0x9 1 0x19 1 0x14}
+    alert_rule_test:
+      - {alertname: SemelDeliveriesWaiting, eval_time: 29m}
+      - alertname: SemelDeliveriesWaiting
+        eval_time: 31m
+        exp_alerts:
+          - exp_labels: {ledger: a, severity: warning}
+            exp_annotations:
+              summary: Saved requests have waited for half an hour to be delivered.
+              runbook: docs/monitoring.md#semeldeliverieswaiting
+      - {alertname: SemelDeliveriesWaiting, eval_time: 42m}
+
+  - name: a stopped delivery alerts for an hour, although its series begins at 1
+    interval: 1m
+    input_series:
+      - {series: 'semel_deliveries_stopped_total{ledger="a",route="refund",reason="too_old"}', values: _x10 1x80}
+    alert_rule_test:
+      - {alertname: SemelDeliveryStopped, eval_time: 5m}
+      - alertname: SemelDeliveryStopped
+        eval_time: 11m
+        exp_alerts:
+          - exp_labels: {ledger: a, route: refund, reason: too_old, severity: warning}
+            exp_annotations:
+              summary: Semel has not delivered a saved request on route refund (too_old).
+              runbook: docs/monitoring.md#semeldeliverystopped
+      - {alertname: SemelDeliveryStopped, eval_time: 75m}
+
+  - name: refusals alert if they go on, unlike one of them or writes that are held back
+    interval: 1m
+    input_series:
+      - {series: 'semel_requests_total{ledger="a",route="unmatched",decision="bad_request"}', values: 0+1x20 20x10}
+      - {series: 'semel_requests_total{ledger="a",route="orders",decision="key_required"}', values: 0 0 1x28}
+      - {series: 'semel_requests_total{ledger="a",route="orders",decision="precondition_failed"}', values: 0+1x30}
+    alert_rule_test:
+      - {alertname: SemelRequestsRefused, eval_time: 14m}
+      - alertname: SemelRequestsRefused
+        eval_time: 18m
+        exp_alerts:
+          - exp_labels: {ledger: a, route: unmatched, decision: bad_request, severity: warning}
+            exp_annotations:
+              summary: Semel keeps refusing requests on route unmatched as bad_request.
+              runbook: docs/monitoring.md#semelrequestsrefused
+      - {alertname: SemelRequestsRefused, eval_time: 28m}
+
+  - name: a pause that lasts alerts once
+    interval: 1m
+    input_series:
+      - {series: 'semel_paused{ledger="a",route="refund",pod="1"}', values: 1x65 0x5}
+      - {series: 'semel_paused{ledger="a",route="refund",pod="2"}', values: 1x65 0x5}
+      - {series: 'semel_paused{ledger="a",route="*",pod="1"}', values: 0x70}
+    alert_rule_test:
+      - {alertname: SemelPaused, eval_time: 59m}
+      - alertname: SemelPaused
+        eval_time: 61m
+        exp_alerts:
+          - exp_labels: {ledger: a, route: refund, severity: warning}
+            exp_annotations:
+              summary: Route refund has been paused for an hour, and sends no writes.
+              runbook: docs/monitoring.md#semelpaused
+      - {alertname: SemelPaused, eval_time: 68m}

@@ -19,6 +19,8 @@ final class LedgerGauges {
     private volatile boolean full;
     private volatile @Nullable Map<State, Ledger.Tally> census;
     private volatile long countedAt;
+    private volatile double approvedSeconds = Double.NaN;
+    private volatile double deliveries = Double.NaN;
 
     void register(MeterRegistry registry) {
         Gauge.builder("semel.ledger.up", () -> up ? 1 : 0)
@@ -29,6 +31,12 @@ final class LedgerGauges {
                 .register(registry);
         Gauge.builder("semel.ledger.full", () -> full ? 1 : 0)
                 .description("Whether the ledger refuses new writes for lack of memory or disk")
+                .register(registry);
+        Gauge.builder("semel.oldest.approved.seconds", () -> approvedSeconds)
+                .description("How long the oldest approved operation has waited to be sent")
+                .register(registry);
+        Gauge.builder("semel.deliveries.waiting", () -> deliveries)
+                .description("Saved requests that Semel is about to send, or to try again")
                 .register(registry);
         for (State state : OPEN) {
             Gauge.builder("semel.open.operations", () -> read(state, Ledger.Tally::count))
@@ -54,6 +62,18 @@ final class LedgerGauges {
     void census(@Nullable Map<State, Ledger.Tally> seen, long now) {
         census = seen;
         countedAt = now;
+    }
+
+    void oldestApproved(Ledger.@Nullable Page oldest, long now) {
+        approvedSeconds = oldest == null
+                ? Double.NaN
+                : oldest.items().stream()
+                        .mapToDouble(approved -> Math.max(0, now - approved.since()) / 1000.0)
+                        .sum();
+    }
+
+    void deliveries(@Nullable Long waiting) {
+        deliveries = waiting == null ? Double.NaN : waiting.doubleValue();
     }
 
     private double read(State state, ToDoubleFunction<Ledger.Tally> figure) {

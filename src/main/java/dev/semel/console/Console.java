@@ -31,7 +31,8 @@ public final class Console {
             String adminToken) {
         Api api = new Api(router, loop, new SignIn(adminToken, operators, ledger), telemetry);
         pauses.addTo(api);
-        Endpoints.addTo(api, ledger, observations, new Decisions(loop.owner(), ledger, reconciler::check, telemetry), traces);
+        Endpoints.addTo(
+                api, ledger, observations, new Decisions(loop.owner(), ledger, reconciler::check, telemetry), traces);
         Pages.mount(router);
     }
 }

@@ -58,7 +58,9 @@ final class Reservation {
         random = new RepeatableRandom(services.random());
         checks = new SendChecks(services, write, caller);
         ledger = services.ledger();
-        proposal = write.proposal().tracedAs(span.link());
+        Operation saved = caller.delivers();
+        proposal = write.proposal()
+                .tracedAs(saved == null ? span.link() : saved.subject().trace());
         arrival = new Arrival(caller.arrivedAt(), write.waitMillis() > 0, null, null, caller.turnedAwayFrom());
     }
 

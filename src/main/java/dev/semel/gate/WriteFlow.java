@@ -78,8 +78,8 @@ final class WriteFlow {
         this.gate = gate;
         this.context = context;
         this.write = write;
-        span = gate.services().telemetry().traces().write(write.proposal(), write::traceparents);
         caller = context.callerOf(write);
+        span = gate.services().telemetry().traces().write(write.proposal(), write::traceparents, caller.delivers());
         place = gate.places().of(context);
         delivery = new DeliveryTracker(gate.services().recorder());
         reservation = new Reservation(gate.services(), write, caller, span);

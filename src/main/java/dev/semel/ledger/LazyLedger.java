@@ -131,6 +131,11 @@ public final class LazyLedger implements Ledger {
     }
 
     @Override
+    public Future<Long> countDue(Queue queue, long upTo) {
+        return with(ledger -> ledger.countDue(queue, upTo));
+    }
+
+    @Override
     public Future<Map<State, Tally>> census() {
         return with(Ledger::census);
     }

@@ -100,6 +100,9 @@ public interface Ledger {
     /** The operations whose time in {@code queue} is at most {@code upTo}, earliest first. */
     Future<Page> due(Queue queue, long upTo, @Nullable String cursor, int limit);
 
+    /** How many operations {@link #due} would give. It reads none of them. */
+    Future<Long> countDue(Queue queue, long upTo);
+
     /** The count and oldest {@code since} of each state that is waiting for something. */
     Future<Map<State, Tally>> census();
 

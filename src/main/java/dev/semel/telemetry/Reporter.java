@@ -113,6 +113,9 @@ public final class Reporter implements Telemetry {
             String detail) {
         RouteMeters meters = route(route);
         meters.requests(reason).increment();
+        if (operation != null) {
+            meters.writes(operation.state()).increment();
+        }
         sawGet = sawGet || method.equals("GET");
         if (reason == Reason.REPLAYED) {
             meters.replays.increment();

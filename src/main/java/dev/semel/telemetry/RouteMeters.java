@@ -27,6 +27,7 @@ final class RouteMeters {
     private final MeterRegistry registry;
     private final Tags route;
     private final Map<Reason, Counter> requests = new EnumMap<>(Reason.class);
+    private final Map<State, Counter> writes = new EnumMap<>(State.class);
 
     RouteMeters(MeterRegistry registry, String name) {
         this.registry = registry;
@@ -46,6 +47,12 @@ final class RouteMeters {
     Counter requests(Reason reason) {
         return requests.computeIfAbsent(
                 reason, first -> counter("requests", "Requests and tunnels by decision", "decision", first.code()));
+    }
+
+    Counter writes(State state) {
+        return writes.computeIfAbsent(
+                state,
+                first -> counter("writes", "Protected requests, by the state that they left", "state", first.code()));
     }
 
     Counter unknowns(UnknownCause cause) {

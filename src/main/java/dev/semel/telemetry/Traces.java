@@ -28,10 +28,17 @@ public final class Traces {
         this.tracer = tracer;
     }
 
-    /** Begins a protected write's span, under the first of the agent's {@code traceparents} that is valid. */
-    public TraceSpan write(Proposal proposal, Supplier<List<String>> traceparents) {
+    /**
+     * Begins a protected write's span, under the first of the agent's {@code traceparents} that is valid.
+     *
+     * @param delivers the record, if Semel itself sends its saved request; the span then goes under that request's
+     */
+    public TraceSpan write(Proposal proposal, Supplier<List<String>> traceparents, @Nullable Operation delivers) {
         if (tracer == null) {
             return TraceSpan.NONE;
+        }
+        if (delivers != null) {
+            return of(delivers).step("delivery " + proposal.subject().route()).describe(proposal);
         }
         Span span = tracer.spanBuilder("write " + proposal.subject().route())
                 .setParent(firstValid(traceparents.get()))

@@ -40,6 +40,27 @@ class BrowserIT extends InBrowser {
     }
 
     @Test
+    void aTracedWriteLinksToItsTrace() {
+        String trace = "4bf92f3577b34da6a3ce929d0e0e4736";
+        try (MockTarget target = MockTarget.http();
+                Semel semel = Semel.with()
+                        .env("OTEL_EXPORTER_OTLP_ENDPOINT", target.url(""))
+                        .flag("--trace-url", "https://traces.example.com/trace/{trace_id}")
+                        .start()) {
+            Request order = Request.post(target.url("/orders"), "{}");
+            String id = semel.agent()
+                    .send(order.with("traceparent", "00-" + trace + "-00f067aa0ba902b7-01"))
+                    .operation();
+
+            browser.open(semel.adminUrl() + "/#token=" + semel.adminToken());
+            browser.awaitText("body", "Needs a person");
+            browser.open(semel.adminUrl() + "/#op=" + id);
+            browser.awaitText("#detail a[href='https://traces.example.com/trace/" + trace + "']", trace);
+            browser.open("about:blank");
+        }
+    }
+
+    @Test
     void signsInSeesTheOldestFirstAndSignsOut() {
         desk.heldPayment();
         open("viewer", desk.heldPayment());

@@ -21,6 +21,10 @@ record Dashboard(Prometheus prometheus, String ledger, String route) {
                 .toList();
     }
 
+    static List<String> queries() {
+        return MODEL.findValuesAsText("expr");
+    }
+
     /** A panel's values by legend, for the period between two moments. */
     Map<String, Double> panel(String title, long from, long to) {
         JsonNode panel = MODEL.findParents("targets").get(titles().indexOf(title));

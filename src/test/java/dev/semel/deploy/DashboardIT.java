@@ -3,6 +3,7 @@ package dev.semel.deploy;
 import static java.util.Map.entry;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.semel.harness.Fault;
 import dev.semel.harness.MockTarget;
 import dev.semel.harness.Patience;
 import dev.semel.harness.RedisServer;
@@ -32,19 +33,28 @@ class DashboardIT {
     private static final Map<String, Map<String, Double>> GAUGES = Map.of(
             "Ledger", Map.of("ledger", 1.0),
             "Stale routes", Map.of("processes", 0.0),
+            "Paused routes", Map.of("paused", 0.0),
+            "Observing", Map.of("processes", 0.0),
+            "Deliveries waiting", Map.of("waiting", 0.0),
             "Unknown now", Map.of("unknown", 6.0),
             "Awaiting approval", Map.of("waiting", 4.0),
             "Open operations", Map.of("unknown", 6.0, "awaiting_approval", 4.0, "ready", 2.0, "in_flight", 0.0));
-    private static final List<String> AGES = List.of("Oldest unknown", "Longest wait for approval");
-    private static final Map<String, Map<String, Integer>> TOTALS_A_ROUND = Map.of(
-            "Retries", Map.of("retries", 12),
-            "Replays", Map.of("replays", 8),
-            "Unknowns", Map.of("unknowns", 5),
-            "Unkeyed repeats", Map.of("unkeyed repeats", 3),
-            "False blocks", Map.of("false blocks", 2),
-            "Duplicates found", Map.of("duplicates found", 1),
-            "Unknowns by cause", Map.of("connection_lost", 4, "inconclusive_answer", 1),
-            "Operator decisions", Map.of("false-block", 2, "approve", 1, "deny", 1, "resolve", 1));
+    private static final List<String> AGES =
+            List.of("Oldest unknown", "Longest wait for approval", "Oldest approved, not sent");
+    private static final Map<String, Map<String, Integer>> TOTALS_A_ROUND = Map.ofEntries(
+            Map.entry("Retries", Map.of("retries", 12)),
+            Map.entry("Replays", Map.of("replays", 8)),
+            Map.entry("Unknowns", Map.of("unknowns", 5)),
+            Map.entry("Unkeyed repeats", Map.of("unkeyed repeats", 3)),
+            Map.entry("False blocks", Map.of("false blocks", 2)),
+            Map.entry("Duplicates found", Map.of("duplicates found", 1)),
+            Map.entry("Unknowns by cause", Map.of("connection_lost", 4, "inconclusive_answer", 1)),
+            Map.entry("Operator decisions", Map.of("false-block", 2, "approve", 1, "deny", 1, "resolve", 1)),
+            Map.entry("Sent or replayed", Map.of("forwarded", 6, "replayed", 8, "reconciled", 1)),
+            Map.entry("Held back", Map.of("parameters_changed", 4, "outcome_unknown", 4, "approval_required", 4)),
+            Map.entry("Refused or failed", Map.of("ca_distrusted", 1)),
+            Map.entry("Writes that ended", Map.of("completed", 19)),
+            Map.entry("Writes left open", Map.of("unknown", 4, "awaiting_approval", 4)));
     private static final Map<String, Map<String, Integer>> RATES_A_ROUND = Map.of(
             "Retries, replays and unknowns", Map.of("retries", 12, "replays", 8, "unknowns", 5),
             "Retries by route", Map.of("orders", 12, "notes", 0, "refunds", 0, "quotes", 0, "unmatched", 0),
@@ -125,7 +135,17 @@ class DashboardIT {
                                 TOTALS_A_ROUND,
                                 RATES_A_ROUND,
                                 HISTOGRAMS,
-                                Map.of("Reconciliations", 0, "Observed duplicates", 0))
+                                Map.of(
+                                        "Reconciliations",
+                                        0,
+                                        "Observed duplicates",
+                                        0,
+                                        "Not protected",
+                                        0,
+                                        "Deliveries",
+                                        0,
+                                        "Deliveries stopped",
+                                        0))
                         .flatMap(checked -> checked.keySet().stream()))
                 .containsExactlyInAnyOrderElementsOf(Dashboard.titles().stream()
                         .filter(title -> !AGES.contains(title))
@@ -189,9 +209,34 @@ class DashboardIT {
             try (Prometheus own = new Prometheus(Map.of("main", List.of(observer)))) {
                 own.awaitScrapes(1);
                 long now = System.currentTimeMillis();
+                Dashboard view = new Dashboard(own, "main", ".*");
 
-                assertThat(new Dashboard(own, "main", ".*").panel("Observed duplicates", now - 60_000, now))
-                        .containsExactly(entry("certain", 1.0));
+                assertThat(view.panel("Observed duplicates", now - 60_000, now)).containsExactly(entry("certain", 1.0));
+                assertThat(view.panel("Not protected", now - 60_000, now)).containsExactly(entry("observed", 2.0));
+                assertThat(view.panel("Observing", now - 60_000, now)).containsExactly(entry("processes", 1.0));
+            }
+        }
+    }
+
+    @Test
+    void deliveriesAndPausesAreShown() {
+        try (MockTarget shop = MockTarget.http().script(Fault.refuse(401));
+                Semel semel =
+                        Semel.with().config(Traffic.deliveringRoutes(shop)).start()) {
+            new Traffic(shop, semel, semel, semel).deliver();
+            Patience.eventually().until(() -> semel.metric("semel_deliveries_waiting") == 1);
+            try (Prometheus own = new Prometheus(Map.of("main", List.of(semel)))) {
+                own.awaitScrapes(1);
+                long now = System.currentTimeMillis();
+                Dashboard view = new Dashboard(own, "main", ".*");
+
+                assertThat(Stream.of("Deliveries", "Deliveries stopped", "Deliveries waiting", "Paused routes"))
+                        .map(title -> view.panel(title, now - 60_000, now))
+                        .containsExactly(
+                                Map.of("completed", 1.0, "ready", 1.0),
+                                Map.of("credential_refused", 1.0),
+                                Map.of("waiting", 1.0),
+                                Map.of("paused", 1.0));
             }
         }
     }

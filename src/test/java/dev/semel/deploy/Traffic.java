@@ -35,6 +35,26 @@ record Traffic(MockTarget target, Semel first, Semel second, Semel console) {
                 """.formatted(target.authority());
     }
 
+    static String deliveringRoutes(MockTarget target) {
+        return """
+                routes:
+                  - {name: refunds, match: POST %s/refunds, account: single, approval: required, deliver: true}
+                """.formatted(target.authority());
+    }
+
+    /** Approves 3 saved refunds, of which the last finds its route paused. */
+    void deliver() {
+        for (int i = 1; i <= 3; i++) {
+            int tried = Math.min(i, 2);
+            if (i == 3) {
+                console.api("/api/routes/refunds/pause", "{}");
+            }
+            String id = first.agent().send(write("/refunds").bearer("token")).operation();
+            decide(id, "approve", revision(id));
+            Patience.eventually().until(() -> console.metric("semel_deliveries_total") == tried);
+        }
+    }
+
     /** Makes the target slower than Semel or Redis are likely to be, so that their panels cannot be mixed up. */
     static MockTarget slowTarget() {
         MockTarget target = MockTarget.https();

@@ -239,6 +239,11 @@ final class FakeLedger implements Ledger {
     }
 
     @Override
+    public Future<Long> countDue(Queue queue, long upTo) {
+        throw new UnsupportedOperationException();
+    }
+
+    @Override
     public Future<Map<State, Tally>> census() {
         throw offTheRequestPath();
     }

@@ -54,7 +54,7 @@ class InheritedVariablesIT {
         try (Semel semel = setup.start()) {
             Reply reply = semel.agent()
                     .send(Request.post(target.url("/orders"), "{}")
-                            .with("traceparent", SpansIT.traceparent(SpansIT.newTrace())));
+                            .with("traceparent", Traced.traceparent(Traced.newTrace())));
 
             assertThat(semel.operation(reply.operation()).get("trace_id").isNull())
                     .isTrue();

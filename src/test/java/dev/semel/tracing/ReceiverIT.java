@@ -48,10 +48,10 @@ class ReceiverIT {
     @ParameterizedTest
     @ValueSource(strings = {"http/protobuf", "grpc"})
     void itGetsTheSpansOfALostAndReconciledWrite(String protocol) {
-        String trace = SpansIT.newTrace();
+        String trace = Traced.newTrace();
         target.script(Fault.drop());
         try (Semel semel = Semel.with()
-                .config(SpansIT.ROUTES)
+                .config(Traced.ROUTES)
                 .env("OTEL_EXPORTER_OTLP_ENDPOINT", "http://127.0.0.1:" + (protocol.equals("grpc") ? grpc : http))
                 .env("OTEL_EXPORTER_OTLP_PROTOCOL", protocol)
                 .env("OTEL_EXPORTER_OTLP_HEADERS", "Authorization=Bearer%20c0llector")
@@ -61,7 +61,7 @@ class ReceiverIT {
             Reply reply = semel.agent()
                     .send(Request.post(target.url("/looked-up"), "{}")
                             .key("order-1")
-                            .with("traceparent", SpansIT.traceparent(trace)));
+                            .with("traceparent", Traced.traceparent(trace)));
             semel.terminate();
             semel.running().awaitExit();
 
@@ -74,7 +74,7 @@ class ReceiverIT {
                     "[!] attempt",
                     "look-up",
                     "ledger record",
-                    "parent span id: " + SpansIT.AGENTS_SPAN,
+                    "parent span id: " + Traced.AGENTS_SPAN,
                     "semel.decision: reconciled",
                     "semel.state: completed",
                     "semel.operation: " + reply.operation());

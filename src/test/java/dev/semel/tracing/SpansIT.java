@@ -1,6 +1,10 @@
 package dev.semel.tracing;
 
 import static dev.semel.harness.Patience.eventually;
+import static dev.semel.tracing.Traced.AGENTS_SPAN;
+import static dev.semel.tracing.Traced.ROUTES;
+import static dev.semel.tracing.Traced.newTrace;
+import static dev.semel.tracing.Traced.traceparent;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.semel.harness.Fault;
@@ -12,28 +16,14 @@ import dev.semel.harness.Request;
 import dev.semel.harness.Semel;
 import dev.semel.harness.TestAuthority;
 import dev.semel.tracing.MockCollector.Span;
+import java.security.SecureRandom;
+import java.util.HexFormat;
 import java.util.List;
-import java.util.UUID;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 
 /** What is in the spans of a protected write, and what never is. */
 class SpansIT {
-    static final String ROUTES = """
-            routes:
-              - name: looked-up
-                match: POST localhost/looked-up
-                account: single
-                stamp: .body.external_id = $reference
-                lookup:
-                  url: '@uri "/orders?external_id=\\($reference)"'
-                  found: .body.items[] | select(.external_id == $reference)
-              - name: keyed
-                match: POST localhost/keyed
-                provider-key: {header: Idempotency-Key, valid-for: 23h}
-            """;
-    static final String AGENTS_SPAN = "00f067aa0ba902b7";
-
     @AutoClose
     private static final MockCollector COLLECTOR =
             new MockCollector(MockTarget.https(Ports.free(), TestAuthority.TRUSTED.issue("localhost")));
@@ -45,6 +35,7 @@ class SpansIT {
     private static final Semel SEMEL = Semel.with()
             .config(ROUTES)
             .redis(REDIS)
+            .env("SEMEL_LEDGER_KEY", HexFormat.of().formatHex(SecureRandom.getSeed(32)))
             .flag("--trace-url", "https://traces.example.com/trace/{trace_id}")
             .env("OTEL_EXPORTER_OTLP_TRACES_ENDPOINT", COLLECTOR.server().url("/v1/traces"))
             .env("OTEL_EXPORTER_OTLP_CERTIFICATE", TestAuthority.TRUSTED.pem())
@@ -126,6 +117,28 @@ class SpansIT {
     }
 
     @Test
+    void aDeliveryAndItsPreconditionBelongToTheRequestThatWasSaved() {
+        String id = send(order("/refunds", trace)).operation();
+        Span write = named("write refund", COLLECTOR.await(trace, "write refund"));
+
+        SEMEL.api(
+                "/api/operations/" + id + "/approve",
+                "{\"revision\":" + SEMEL.operation(id).get("revision") + "}");
+
+        List<Span> spans = COLLECTOR.await(trace, "delivery refund");
+        Span delivery = named("delivery refund", spans);
+        assertThat(write.attributes()).containsEntry("semel.decision", "approval_required");
+        assertThat(delivery.parent()).isEqualTo(write.id());
+        assertThat(delivery.attributes()).containsEntry("semel.state", "completed");
+        assertThat(spans)
+                .filteredOn(span -> span.parent().equals(delivery.id()))
+                .extracting(Span::name)
+                .containsSubsequence("precondition", "attempt");
+        assertThat(SEMEL.operation(id).get("trace_id").asText()).isEqualTo(trace);
+        assertThat(target.effects()).hasSize(1);
+    }
+
+    @Test
     void aResendUnderTheProviderKeyIsAStep() {
         target.script(Fault.drop());
 
@@ -165,7 +178,7 @@ class SpansIT {
                 .isTrue();
         assertThat(COLLECTOR.spans())
                 .noneMatch(span -> span.trace().equals(unsampled))
-                .allMatch(span -> span.name().matches("write .*|ledger .*|attempt|resend|look-up"))
+                .allMatch(span -> span.name().matches("(write|delivery|ledger) .*|attempt|resend|look-up|precondition"))
                 .filteredOn(span -> span.parent().isEmpty())
                 .singleElement()
                 .satisfies(root -> assertThat(root.attributes()).containsEntry("semel.operation", orphan.operation()));
@@ -217,13 +230,5 @@ class SpansIT {
                 .filter(span -> span.name().equals(name))
                 .findFirst()
                 .orElseThrow();
-    }
-
-    static String newTrace() {
-        return UUID.randomUUID().toString().replace("-", "");
-    }
-
-    static String traceparent(String trace) {
-        return "00-" + trace + "-" + AGENTS_SPAN + "-01";
     }
 }

@@ -188,6 +188,11 @@ public final class Index {
                         .bytes();
     }
 
+    /** Where the entries of a queue begin that fall due after this time. */
+    public static byte[] firstAfter(Ledger.Queue queue, long time) {
+        return IndexEntry.of(queue(queue), 0, time + 1, new byte[0]).bytes();
+    }
+
     private static byte[] prefix(long topic, int rest, int restLength) {
         return new FieldWriter(IndexEntry.TOPIC_LENGTH + restLength)
                 .fixed(topic, IndexEntry.TOPIC_LENGTH)

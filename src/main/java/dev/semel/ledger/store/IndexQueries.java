@@ -51,6 +51,11 @@ record IndexQueries(Store store, RecordCodec codec, Consumer<String> warn) {
         return new PageReader(store, codec, warn, plan, cursor, limit);
     }
 
+    Future<Long> countDue(Ledger.Queue queue, long upTo) {
+        return store.count(List.of(Index.wholeList(Index.queue(queue)), Index.firstAfter(queue, upTo)))
+                .map(counts -> counts[0] - counts[1]);
+    }
+
     Future<Map<State, Ledger.Tally>> census() {
         Map<State, Ledger.Tally> census = new EnumMap<>(State.class);
         List<byte[]> starts = Index.WAITING_STATES.stream()

@@ -246,6 +246,11 @@ public final class StoredLedger implements Ledger {
     }
 
     @Override
+    public Future<Long> countDue(Queue queue, long upTo) {
+        return queries.countDue(queue, upTo);
+    }
+
+    @Override
     public Future<Map<State, Tally>> census() {
         return queries.census();
     }
