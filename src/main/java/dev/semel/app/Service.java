@@ -98,21 +98,7 @@ public final class Service implements AutoCloseable {
         stops.push(() -> sidecar.drain(options.drainTimeout.toMillis()));
         String token = secrets.adminToken();
         if (token != null) {
-            List<Operator> operators = plan.policy().operators();
-            Console.mount(
-                    platform.router(),
-                    loop.context(),
-                    ledger,
-                    new ObservationList(observations, sidecar::observing),
-                    operators,
-                    sidecar.reconciler(),
-                    new PauseEndpoints(
-                            sidecar.stopSwitch(),
-                            ledger,
-                            () -> sidecar.live().current().protectedNames()),
-                    reporter,
-                    options.traceViewer(),
-                    token);
+            mountConsole(ledger, observations, sidecar, token);
         }
         if (plan.brief()) {
             return;
@@ -138,6 +124,24 @@ public final class Service implements AutoCloseable {
                 secrets,
                 next -> reload(next, ledger, sidecar));
         platform.readiness().serving(true);
+    }
+
+    private void mountConsole(Ledger ledger, Observations observations, Sidecar sidecar, String token) {
+        List<Operator> operators = plan.policy().operators();
+        Console.mount(
+                platform.router(),
+                loop.context(),
+                ledger,
+                new ObservationList(observations, sidecar::observing),
+                operators,
+                sidecar.reconciler(),
+                new PauseEndpoints(
+                        sidecar.stopSwitch(),
+                        ledger,
+                        () -> sidecar.live().current().protectedNames()),
+                reporter,
+                plan.options().traceViewer(),
+                token);
     }
 
     private void listen(Sidecar sidecar) {

@@ -52,9 +52,7 @@ class BrowserIT extends InBrowser {
                     .send(order.with("traceparent", "00-" + trace + "-00f067aa0ba902b7-01"))
                     .operation();
 
-            browser.open(semel.adminUrl() + "/#token=" + semel.adminToken());
-            browser.awaitText("body", "Needs a person");
-            browser.open(semel.adminUrl() + "/#op=" + id);
+            browser.open(semel.adminUrl() + "/#token=" + semel.adminToken() + "&op=" + id);
             browser.awaitText("#detail a[href='https://traces.example.com/trace/" + trace + "']", trace);
             browser.open("about:blank");
         }

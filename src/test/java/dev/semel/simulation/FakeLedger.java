@@ -240,7 +240,7 @@ final class FakeLedger implements Ledger {
 
     @Override
     public Future<Long> countDue(Queue queue, long upTo) {
-        throw new UnsupportedOperationException();
+        throw offTheRequestPath();
     }
 
     @Override
