@@ -26,6 +26,9 @@ public final class Campaign implements Callable<Integer> {
     @Option(names = "--sidecars", description = "How many share the Redis (${DEFAULT-VALUE}).")
     private int sidecars = 3;
 
+    @Option(names = "--checks", description = "Run the load of preconditions and pauses instead.")
+    private boolean checks;
+
     @Option(names = "--help", usageHelp = true, description = "Show this help.")
     private boolean help;
 
@@ -40,6 +43,12 @@ public final class Campaign implements Callable<Integer> {
         }
         String build = Semel.isNative() ? "native" : "JVM";
         System.out.printf(Locale.ROOT, "Sending %,d intents through %d %s sidecars.%n", intents, sidecars, build);
+        if (checks) {
+            CheckedTrial.Faults faults =
+                    CheckedTrial.run(intents, Math.max(CheckedTrial.BLOWS, intents / INTENTS_PER_BLOW), sidecars);
+            System.out.println(faults);
+            return faults.equals(CheckedTrial.Faults.NONE) ? 0 : 1;
+        }
         Trial with = Trial.withSemel(intents, intents / INTENTS_PER_BLOW, sidecars);
         System.out.println("Sending them again without Semel.");
         Trial without = Trial.withoutSemel(intents, intents / INTENTS_PER_BLOW);

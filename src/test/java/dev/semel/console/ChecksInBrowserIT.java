@@ -48,6 +48,7 @@ class ChecksInBrowserIT extends InBrowser {
 
         assertThat(browser.text(".precondition"))
                 .contains("It held at", "GET /stock/41", "answer.status", "paid", "<img src=x id=injected>");
+        assertThat(browser.text(".precondition th")).isEqualTo("answer.status\nanswer.total\nanswer.note");
         browser.photograph("precondition");
     }
 
