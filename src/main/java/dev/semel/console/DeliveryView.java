@@ -41,7 +41,8 @@ final class DeliveryView {
         }
         Obstacle obstacle = saved.obstacle();
         if (obstacle != null) {
-            return " Semel does not send it by itself, because " + obstacle.clause() + ".";
+            return " Semel does not send it by itself, because " + obstacle.clause() + "."
+                    + (saved.isKept() ? " It stays saved, and is sent if such a Semel starts." : "");
         }
         return (saved.bounds().endsWithToken()
                         ? " The saved request's token expires "

@@ -8,9 +8,12 @@ import dev.semel.harness.Patience;
 import dev.semel.harness.RedisServer;
 import dev.semel.harness.Reply;
 import dev.semel.harness.Request;
+import dev.semel.harness.Scratch;
 import dev.semel.harness.Semel;
 import dev.semel.harness.Unchecked;
 import dev.semel.ledger.LedgerKey;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Collections;
 import java.util.List;
@@ -125,9 +128,15 @@ class SharedDeliveryIT extends DeliveryScenario {
     }
 
     @Test
-    void withoutALedgerKeyItDoesNotStart() {
-        Command.Result refused =
-                Semel.with().config(ROUTES).redis(redis).command().run();
+    void withoutALedgerKeyItNeitherReloadsNorStarts() throws IOException {
+        Path file = Scratch.file("semel.yaml", "routes: []\n");
+        Semel.Setup keyless = Semel.with().flag("--config", file).redis(redis).flag("--namespace", "keyless");
+        try (Semel running = keyless.start()) {
+            Files.writeString(file, ROUTES + "...\n");
+            running.running().awaitOutput("The old routes stay in force: .* has deliver");
+        }
+
+        Command.Result refused = keyless.command().run();
 
         assertThat(refused.status()).isEqualTo(2);
         assertThat(refused.err()).contains("\"refund\" has deliver", "--ledger-key");
