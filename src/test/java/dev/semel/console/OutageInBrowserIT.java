@@ -10,6 +10,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.semel.harness.Patience;
 import dev.semel.harness.Request;
+import dev.semel.harness.Semel;
+import dev.semel.ledger.ManyOperations;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -149,6 +151,24 @@ class OutageInBrowserIT extends InBrowser {
         JsonNode sought = desk.held(desk.payment(
                 "ticket-88213/refund", object().put("to", "Grace Hopper").put("amount", 4817263), "acme"));
         desk.heldPayment();
+        // More than one call reads, so the page and the terminal have to go on by themselves.
+        ManyOperations.addTo(redis, 4200);
+        JsonNode first = desk.get("viewer", "/api/operations?q=hopper").json();
+        assertThat(first.get("items")).isEmpty();
+        assertThat(first.get("stopped_early").asBoolean()).isTrue();
+        assertThat(Semel.command(
+                                "ops",
+                                "list",
+                                "--search",
+                                "hopper",
+                                "--admin-url",
+                                desk.semel().adminUrl())
+                        .env("SEMEL_ADMIN_TOKEN", desk.token("viewer"))
+                        .run()
+                        .succeeded()
+                        .out())
+                .hasLineCount(2)
+                .contains(id(sought));
         visit("viewer", "");
         for (String text : List.of(
                 "hopper", "4817263", "ticket-882", sought.get("reference").asText())) {
