@@ -106,10 +106,10 @@ local function evicts()
   return field('maxmemory_policy') ~= 'noeviction' and field('maxmemory') ~= '0'
 end
 
----@return boolean
-local function isHalfFull()
-  local most = tonumber(field('maxmemory') or '') or 0
-  return most > 0 and (tonumber(field('used_memory') or '') or 0) > most / 2
+---@param name string
+---@return number
+local function bytes(name)
+  return tonumber(field(name) or '') or 0
 end
 
 -- One process's --redis-may-evict keeps another, such as `semel doctor`, from declaring a loss for all.
@@ -222,5 +222,6 @@ end
 return {
   now, condition, epoch, history.generation, history.confirmed, call('GET', stepsKey) or '', facts(),
   field('run_id') or '', field('maxmemory_policy') or '', evicts() and 1 or 0, field('aof_enabled') or '',
-  mayInfo and not ownInfo and 1 or 0, may('CONFIG', 'GET', 'appendfsync') and 1 or 0, isHalfFull() and 1 or 0,
+  mayInfo and not ownInfo and 1 or 0, may('CONFIG', 'GET', 'appendfsync') and 1 or 0,
+  bytes('used_memory'), bytes('maxmemory'),
 }

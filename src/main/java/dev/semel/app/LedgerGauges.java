@@ -21,6 +21,7 @@ final class LedgerGauges {
     private volatile long countedAt;
     private volatile double approvedSeconds = Double.NaN;
     private volatile double deliveries = Double.NaN;
+    private volatile Ledger.@Nullable Memory memory;
 
     void register(MeterRegistry registry) {
         Gauge.builder("semel.ledger.up", () -> up ? 1 : 0)
@@ -37,6 +38,12 @@ final class LedgerGauges {
                 .register(registry);
         Gauge.builder("semel.deliveries.waiting", () -> deliveries)
                 .description("Saved requests that Semel is about to send, or to try again")
+                .register(registry);
+        Gauge.builder("semel.ledger.memory.used.bytes", () -> read(Ledger.Memory::used))
+                .description("The memory that Redis, or its fullest master, uses")
+                .register(registry);
+        Gauge.builder("semel.ledger.memory.max.bytes", () -> read(Ledger.Memory::most))
+                .description("That server's maxmemory, or 0 if it has none")
                 .register(registry);
         for (State state : OPEN) {
             Gauge.builder("semel.open.operations", () -> read(state, Ledger.Tally::count))
@@ -74,6 +81,15 @@ final class LedgerGauges {
 
     void deliveries(@Nullable Long waiting) {
         deliveries = waiting == null ? Double.NaN : waiting.doubleValue();
+    }
+
+    void memory(Ledger.@Nullable Memory seen) {
+        memory = seen;
+    }
+
+    private double read(ToDoubleFunction<Ledger.Memory> figure) {
+        Ledger.Memory seen = memory;
+        return seen == null ? Double.NaN : figure.applyAsDouble(seen);
     }
 
     private double read(State state, ToDoubleFunction<Ledger.Tally> figure) {

@@ -30,6 +30,7 @@ record LedgerMonitor(Vertx vertx, Ledger ledger, LedgerGauges gauges, Readiness 
         Future<?> deliveries = ledger.countDue(Ledger.Queue.DELIVERIES, ledger.now() + SOON_MILLIS)
                 .onComplete(seen -> gauges.deliveries(seen.result()));
         return Future.join(condition, census, approved, deliveries).transform(done -> {
+            gauges.memory(ledger.memory());
             vertx.setTimer(EVERY_MILLIS, timer -> look());
             return Future.succeededFuture();
         });

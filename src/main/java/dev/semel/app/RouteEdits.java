@@ -68,7 +68,8 @@ public final class RouteEdits {
         String more = routes.size() > MOST_NAMES ? " and " + (routes.size() - MOST_NAMES) + " more" : "";
         return "Completed writes may be sent again, because the identity settings of " + String.join(", ", names) + more
                 + " have changed: their keys are not carried over. Only a repeat of the very same request is still"
-                + " recognised, and not always even that if the first release of Semel recorded it.";
+                + " recognised, and not always even that if it is older than keep-record, or the first release of"
+                + " Semel recorded it.";
     }
 
     private static String leftBehind(long count) {

@@ -15,6 +15,7 @@ import dev.semel.policy.Policy;
 import dev.semel.proxy.ProxyContext;
 import dev.semel.proxy.ProxyServer;
 import dev.semel.reconcile.ApprovalExpiry;
+import dev.semel.reconcile.Compactor;
 import dev.semel.reconcile.Reconciler;
 import dev.semel.reconcile.Sweeper;
 import dev.semel.runtime.Offloader;
@@ -42,6 +43,7 @@ final class Sidecar {
     private final Observer observer;
     private final Sweeper sweeper;
     private final ApprovalExpiry approvals;
+    private final Compactor compactor;
     private final Deliverer deliverer;
     private final @Nullable ProxyServer proxy;
 
@@ -70,6 +72,7 @@ final class Sidecar {
         observer = new Observer(observations, services, limits);
         sweeper = new Sweeper(ledger, services.reconciler(), services.timers(), telemetry);
         approvals = new ApprovalExpiry(ledger, services.timers(), telemetry, gate::isDraining);
+        compactor = new Compactor(ledger, services.timers(), telemetry, services.random(), gate::isDraining);
         deliverer = new Deliverer(
                 gate,
                 ledger,
@@ -88,6 +91,7 @@ final class Sidecar {
         if (observing() != ObservedRoutes.Scope.ALL) {
             sweeper.start();
             approvals.start();
+            compactor.start();
             deliverer.start();
         }
         return proxy == null ? Future.succeededFuture(0) : proxy.listen(address);
@@ -143,7 +147,7 @@ final class Sidecar {
     }
 
     private void awaitIdle(long untilNanos, Promise<Void> drained) {
-        if (gate.isIdle() && observer.isIdle() && (proxy == null || proxy.isIdle())) {
+        if (gate.isIdle() && observer.isIdle() && compactor.isIdle() && (proxy == null || proxy.isIdle())) {
             drained.complete();
         } else if (System.nanoTime() - untilNanos >= 0) {
             if (!gate.isIdle()) {

@@ -32,6 +32,9 @@ final class Explanation {
         if (summary != null && !summary.isBlank()) {
             return Text.shortened(summary, MAX_TITLE);
         }
+        if (operation.isCompact()) {
+            return "An old operation";
+        }
         return revision.method().isEmpty()
                 ? "A withdrawn intent"
                 : Text.shortened(revision.method() + " " + revision.path(), MAX_TITLE);
@@ -39,6 +42,9 @@ final class Explanation {
 
     /** The host, with its port only if that is unusual. */
     static String target(Operation operation) {
+        if (operation.isCompact()) {
+            return "its target";
+        }
         Destination destination = operation.subject().destination();
         return destination.port() == Destination.usualPort(operation.subject().tls())
                 ? destination.host()
@@ -81,6 +87,9 @@ final class Explanation {
                 + withoutKey(operation, clock)
                 + inEvent(operation)
                 + doubts(operation)
+                + (operation.isCompact()
+                        ? " Its record is compact: after keep-record, only what decides a repeat is kept."
+                        : "")
                 + missingKey(operation);
     }
 

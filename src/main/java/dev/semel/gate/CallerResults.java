@@ -113,7 +113,7 @@ final class CallerResults {
         Revision ours = write.proposal().revision();
         Revision theirs = operation.revision();
         boolean samePlace = ours.method().equals(theirs.method()) && ours.path().equals(theirs.path());
-        return samePlace || !operation.state().mayHaveEffect()
+        return samePlace || operation.isCompact() || !operation.state().mayHaveEffect()
                 ? ""
                 : "its key was used for another request, " + theirs.method() + " " + theirs.path();
     }

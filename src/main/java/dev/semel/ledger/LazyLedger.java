@@ -179,6 +179,11 @@ public final class LazyLedger implements Ledger {
     }
 
     @Override
+    public @Nullable Memory memory() {
+        return open == null ? null : open.memory();
+    }
+
+    @Override
     public List<String> missingKeys() {
         return open == null ? List.of() : open.missingKeys();
     }

@@ -114,6 +114,11 @@ public interface Ledger {
         return null;
     }
 
+    /** That of Redis' fullest master at the latest look; null for a file, or if Redis does not say. */
+    default @Nullable Memory memory() {
+        return null;
+    }
+
     /** The ids of the keys that it lacks, as far as the records that it has met show. */
     default List<String> missingKeys() {
         return List.of();
@@ -178,6 +183,13 @@ public interface Ledger {
 
     record Tally(long count, long oldestSince) {}
 
+    /** One server's bytes. {@code most} is 0 if it has no limit. */
+    record Memory(long used, long most) {
+        public double share() {
+            return most == 0 ? 0 : (double) used / most;
+        }
+    }
+
     /**
      * How the store is doing.
      *
@@ -198,6 +210,8 @@ public interface Ledger {
         DELIVERIES,
         /** Approved and not sent, or undecided, by when that runs out. */
         APPROVALS,
+        /** Settled and whole, by when {@code keep-record} ends. */
+        COMPACTIONS,
         /** With a pending webhook and not in doubt, by its due time. */
         NOTICES,
         /** Unknown with a pending webhook, by its due time. */

@@ -126,6 +126,9 @@ public record Admission(
         if (!proposal.isRevisionOf(found)) {
             return sendOrHold(revise(found, proposal, now), proposal, now, random);
         }
+        if (found.isCompact()) {
+            return sendOrHold(madeWhole(found, proposal, now), proposal, now, random);
+        }
         return switch (found.state()) {
             case AWAITING_APPROVAL ->
                 needsMoreApprovers(found, proposal)
@@ -135,6 +138,12 @@ public record Admission(
             default ->
                 sendOrHold(found.isKeptForItsDecision(now) ? countedAfresh(found, now) : found, proposal, now, random);
         };
+    }
+
+    private static Operation madeWhole(Operation compact, Proposal proposal, long now) {
+        return new OperationBuilder(compact, now)
+                .adopt(proposal.subject(), proposal.revision(), proposal.terms())
+                .done();
     }
 
     /** The memory of a decision must not make a limit on sends last longer. */

@@ -73,7 +73,7 @@ public final class Aliases {
             return true;
         }
         if (theirs.areKnown()) {
-            return request.isSameUnderOtherRules(theirs);
+            return request.isSameUnderOtherRules(earlier);
         }
         // Format 1 kept nothing of the headers, and knew fewer keys. The first key to claim such a record keeps it.
         if (sameHeader) {

@@ -23,7 +23,9 @@ public final class AttemptTransitions {
         if (EventRule.isReopenedSince(current, attempt)) {
             return Optional.empty();
         }
-        boolean latest = current.sends().token() == attempt.sends().token();
+        boolean latest = current.isCompact()
+                ? current.sends().total() == attempt.sends().total()
+                : current.sends().token() == attempt.sends().token();
         if (outcome instanceof Outcome.Applied applied) {
             return applied.evidence() == Evidence.REDIRECT
                     ? redirected(current, attempt, applied, latest, now)

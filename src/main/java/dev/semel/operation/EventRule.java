@@ -82,7 +82,7 @@ public final class EventRule {
         }
     }
 
-    private static Change changeOf(Operation operation) {
+    static Change changeOf(Operation operation) {
         InEvent event = operation.subject().event();
         return event == null || !event.identifies() ? Change.ACTS : event.change();
     }
@@ -125,7 +125,7 @@ public final class EventRule {
                 && theirs != null
                 && ours.identifies()
                 && found.id().slot().equals(request.slot())
-                && !ours.randomHeaders().equals(theirs.randomHeaders());
+                && !Compaction.isSame(ours.randomHeaders(), theirs.randomHeaders(), found);
     }
 
     /** Whether a launcher vouches that two tokens are one caller's. */
@@ -135,7 +135,7 @@ public final class EventRule {
         return ours != null
                 && theirs != null
                 && !ours.credential().isEmpty()
-                && ours.credential().equals(theirs.credential());
+                && Compaction.isSame(ours.credential(), theirs.credential(), operation);
     }
 
     /** Notes who came for a completed operation's result, and withholds an answer that is likely to be stale. */

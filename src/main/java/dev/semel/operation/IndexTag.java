@@ -24,7 +24,9 @@ public record IndexTag(String name, long until) {
             return tags;
         }
         long held = operation.state().mayHaveEffect() ? NoKeyRule.heldUntil(operation) : 0;
-        tags.add(new IndexTag(exact(traits), operation.keyed() ? expiry : held));
+        if (!operation.isCompact()) {
+            tags.add(new IndexTag(exact(traits), operation.keyed() ? expiry : held));
+        }
         boolean holdsKey = Aliases.isOpen(operation) || operation.subject().isNamedByEvent();
         if (!traits.headerSlot().isEmpty() && holdsKey && !operation.answersTo(traits.headerSlot())) {
             tags.add(new IndexTag(alias(traits.headerSlot()), expiry));

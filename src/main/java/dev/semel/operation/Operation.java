@@ -97,6 +97,11 @@ public record Operation(
         return locked != null && locked.essential();
     }
 
+    /** Whether its request is forgotten, but for a few short hashes. See {@link Compaction}. */
+    public boolean isCompact() {
+        return terms.compact();
+    }
+
     public boolean has(Flag mark) {
         return marks.contains(mark);
     }

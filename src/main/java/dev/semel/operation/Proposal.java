@@ -118,15 +118,16 @@ public record Proposal(
     public boolean hasParametersOf(Operation operation) {
         Revision theirs = operation.revision();
         return hashedLike(operation).fingerprint().equals(theirs.fingerprint())
-                || (theirs.traits().areKnown() ? isSameUnderOtherRules(theirs.traits()) : isSameInFormat1(operation))
+                || (theirs.traits().areKnown() ? isSameUnderOtherRules(operation) : isSameInFormat1(operation))
                 || operation.aliases().contains(new Alias(slot, keyed, revision.fingerprint()))
                 || formerSlots().stream()
                         .anyMatch(bare -> operation.aliases().contains(new Alias(bare, false, revision.fingerprint())));
     }
 
     /** Under the same rules the fingerprint decides, because a route may count what {@link RequestHashes#exact} leaves out. */
-    boolean isSameUnderOtherRules(RequestHashes theirs) {
-        RequestHashes ours = revision.traits();
+    boolean isSameUnderOtherRules(Operation operation) {
+        RequestHashes ours = hashedLike(operation).traits();
+        RequestHashes theirs = operation.revision().traits();
         return theirs.areKnown()
                 && theirs.exact().equals(ours.exact())
                 && !theirs.rules().equals(ours.rules());
@@ -159,10 +160,14 @@ public record Proposal(
 
     boolean hasContextOf(Operation operation) {
         RequestHashes theirs = operation.revision().traits();
-        return !theirs.areKnown() || theirs.context().equals(revision.traits().context());
+        return !theirs.areKnown()
+                || theirs.context().equals(hashedLike(operation).traits().context());
     }
 
     private Revision hashedLike(Operation operation) {
+        if (operation.isCompact()) {
+            return Compaction.revision(revision, true, "");
+        }
         return former == null || operation.revision().traits().areKnown() ? revision : former.revision();
     }
 }

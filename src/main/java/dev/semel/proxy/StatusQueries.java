@@ -120,7 +120,7 @@ record StatusQueries(ProxyContext context) {
 
     private static ObjectNode status(Operation operation) {
         ObjectNode status = Problem.describe(operation, JsonNodeFactory.instance.objectNode())
-                .put("destination", operation.subject().destination().authority())
+                .put("destination", operation.subject().authority())
                 .put("sends", operation.sends().total());
         // After a redirect or a mere acceptance, the state alone would promise too much.
         return operation.status() instanceof Status.Completed completed

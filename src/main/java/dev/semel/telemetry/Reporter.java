@@ -283,7 +283,7 @@ public final class Reporter implements Telemetry {
     private Log about(String event, Operation operation) {
         return log.begin(event)
                 .field("route", operation.subject().route())
-                .field("destination", operation.subject().destination().authority())
+                .field("destination", operation.subject().authority())
                 .field("operation", operation.id().toString())
                 .field("state", operation.state().code());
     }

@@ -60,7 +60,7 @@ final class WebhookRequest {
                 .put("operation_id", operation.id().toString())
                 .put("state", notice.state().code())
                 .put("action", operation.subject().route())
-                .put("destination", operation.subject().destination().authority())
+                .put("destination", operation.subject().authority())
                 .put("summary", sameRevision ? operation.revision().summary() : null)
                 .put("revision", notice.revision())
                 .put("version", WebhookSchedule.stillAsks(operation, owed) ? operation.version() : notice.version());

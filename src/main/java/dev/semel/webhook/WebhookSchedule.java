@@ -16,7 +16,7 @@ final class WebhookSchedule {
     static final long GRACE = 15_000;
 
     static final long LONGEST_PAUSE = Duration.ofHours(1).toMillis();
-    static final long GIVE_UP_AFTER = Duration.ofDays(3).toMillis();
+    static final long GIVE_UP_AFTER = PendingWebhook.GIVE_UP_AFTER;
     private static final long FIRST_PAUSE = 2_000;
 
     private WebhookSchedule() {}

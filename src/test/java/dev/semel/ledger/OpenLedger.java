@@ -9,21 +9,28 @@ import dev.semel.ledger.store.StoredLedger;
 import dev.semel.operation.Operation;
 import dev.semel.operation.parts.JournalEntry;
 import dev.semel.operation.parts.OperationId;
+import dev.semel.reconcile.Compactor;
+import dev.semel.runtime.Timers;
+import dev.semel.telemetry.Telemetry;
 import io.vertx.core.Context;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
 import io.vertx.core.VertxOptions;
+import java.lang.reflect.Proxy;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
+import java.util.Random;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.LongConsumer;
 import java.util.function.LongSupplier;
 import java.util.function.Supplier;
 
@@ -137,6 +144,20 @@ final class OpenLedger implements AutoCloseable {
     /** Gives the future's result, or throws its failure. */
     <T> T call(Function<Ledger, Future<T>> work) {
         return onLoop(() -> work.apply(ledger));
+    }
+
+    /** Compacts until the first long rest, and tells of every pause. */
+    void compactInBackground(LongConsumer pauses) {
+        Timers timers = (millis, then) -> {
+            pauses.accept(millis);
+            long timer = VERTX.setTimer(millis > 1000 ? Integer.MAX_VALUE : millis, fired -> then.run());
+            return () -> VERTX.cancelTimer(timer);
+        };
+        Telemetry telemetry = (Telemetry) Proxy.newProxyInstance(
+                Telemetry.class.getClassLoader(), new Class<?>[] {Telemetry.class}, (proxy, method, arguments) -> {
+                    throw new AssertionError(Arrays.toString(arguments));
+                });
+        LOOP.runOnContext(begun -> new Compactor(ledger, timers, telemetry, new Random(), () -> false).start());
     }
 
     List<String> warnings() {

@@ -124,6 +124,8 @@ final class RedisCluster implements AutoCloseable {
         List<Object> arguments = new ArrayList<>(List.of(
                 "--cluster-enabled",
                 "yes",
+                "--enable-debug-command",
+                "local",
                 "--cluster-port",
                 Ports.free(),
                 "--cluster-node-timeout",

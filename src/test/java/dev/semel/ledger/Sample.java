@@ -30,6 +30,7 @@ public final class Sample {
     private String account;
     private boolean needsApproval;
     private RecordSettings terms = new RecordSettings(24 * HOUR, 90 * 24 * HOUR, HOUR, 0, true, false);
+    private String event;
     private byte[] parameters = bytes("{\"body\":{\"total\":1}}");
 
     private Sample(String name) {
@@ -66,6 +67,16 @@ public final class Sample {
         return this;
     }
 
+    Sample keepRecord(long millis) {
+        terms = terms.withKeepRecord(millis);
+        return this;
+    }
+
+    Sample event(String changed) {
+        event = changed;
+        return this;
+    }
+
     Sample repeatWindow(long window) {
         terms = new RecordSettings(terms.keepAnswer(), terms.keepKey(), HOUR, window, true, false);
         return this;
@@ -81,7 +92,25 @@ public final class Sample {
         return new Proposal(
                 slot,
                 keyed,
-                new Subject(route, true, new Destination("crm.example.com", 443), account, keyed ? name : null),
+                new Subject(
+                        route,
+                        true,
+                        new Destination("crm.example.com", 443),
+                        account,
+                        keyed ? name : null,
+                        event == null
+                                ? null
+                                : new Subject.InEvent(
+                                        event,
+                                        false,
+                                        "",
+                                        "",
+                                        "",
+                                        slot,
+                                        Subject.Change.ACTS,
+                                        List.of(),
+                                        List.of("run-1"),
+                                        List.of())),
                 new Revision(
                         slot,
                         slot,
@@ -91,7 +120,7 @@ public final class Sample {
                         null,
                         null,
                         parameters,
-                        new RequestHashes(slot, "r", "", keyed ? "" : slot, List.of(), slot)),
+                        new RequestHashes(slot, slot, "", keyed ? "" : slot, List.of(), slot)),
                 terms,
                 TIMEOUT,
                 false,

@@ -17,6 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.Set;
+import java.util.function.Function;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -134,6 +135,19 @@ class ConfigurationTest {
             }
         }
         assertThat(refused).isBetween(50, 199);
+    }
+
+    @Test
+    void keepRecordMustLieBetweenTheOtherLifetimesOnlyIfItIsGiven() {
+        Function<String, RecordSettings> terms = defaults -> Sample.order("{}")
+                .proposal(Policy.parse("semel.yaml", "defaults: " + defaults, Map.of(), Limits.DEFAULTS, "default"))
+                .terms();
+
+        assertThat(terms.apply("{keep-answer: 30d}").keepRecord()).isEqualTo(14 * 86_400_000L);
+        assertThat(terms.apply("{keep-key: 2d}").keepRecord()).isEqualTo(14 * 86_400_000L);
+        assertThat(terms.apply("{keep-record: forever}").keepRecord()).isEqualTo(RecordSettings.FOREVER);
+        assertThatThrownBy(() -> terms.apply("{keep-record: 1h}")).hasMessageContaining("shorter than the keep-answer");
+        assertThatThrownBy(() -> terms.apply("{keep-record: 91d}")).hasMessageContaining("longer than the keep-key");
     }
 
     @Test

@@ -2,6 +2,7 @@ package dev.semel.ledger.format;
 
 import dev.semel.ledger.Ledger;
 import dev.semel.operation.ApprovalTransitions;
+import dev.semel.operation.Compaction;
 import dev.semel.operation.DeliveryTransitions;
 import dev.semel.operation.IndexTag;
 import dev.semel.operation.Operation;
@@ -48,6 +49,7 @@ public final class Index {
                     case CHECKS -> 'C';
                     case DELIVERIES -> 'D';
                     case APPROVALS -> 'P';
+                    case COMPACTIONS -> 'K';
                     case NOTICES -> 'A';
                     case UNKNOWN_NOTICES -> 'U';
                 });
@@ -90,7 +92,7 @@ public final class Index {
             long until = Math.min(tag.until(), operation.expiresAt());
             entries.add(IndexEntry.of(tag(tag.name()), 0, until, IndexEntry.name(operation.id(), until)));
         }
-        if (operation.terms().rehearsal()) {
+        if (operation.terms().rehearsal() || Compaction.isBare(operation)) {
             // Only related requests may find it. It is in no list, and nothing falls due for it.
             return entries;
         }
@@ -150,14 +152,16 @@ public final class Index {
                 operation.status() instanceof Status.Unknown unknown && unknown.checkAt() != 0
                         ? OptionalLong.of(unknown.checkAt())
                         : OptionalLong.empty();
-            case APPROVALS -> {
-                long time = ApprovalTransitions.dueAt(operation);
-                yield time == RecordSettings.FOREVER ? OptionalLong.empty() : OptionalLong.of(time);
-            }
+            case APPROVALS -> unlessNever(ApprovalTransitions.dueAt(operation));
+            case COMPACTIONS -> unlessNever(Compaction.dueAt(operation));
             case DELIVERIES -> DeliveryTransitions.dueAt(operation);
             case NOTICES -> operation.doubt() == null ? webhookDue : OptionalLong.empty();
             case UNKNOWN_NOTICES -> operation.state() == State.UNKNOWN ? webhookDue : OptionalLong.empty();
         };
+    }
+
+    private static OptionalLong unlessNever(long time) {
+        return time == RecordSettings.FOREVER ? OptionalLong.empty() : OptionalLong.of(time);
     }
 
     /** What the lists of a topic begin with, for the given states and routes; an empty set means all. */

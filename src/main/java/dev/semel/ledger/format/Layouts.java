@@ -39,6 +39,7 @@ final class Layouts {
 
     private static final int STAMPED = 2;
     private static final int REHEARSAL = 4;
+    private static final int COMPACT = 8;
 
     private Layouts() {}
 
@@ -108,7 +109,8 @@ final class Layouts {
         out.number(settings.missedWindow()).number(settings.repeatWindow());
         out.number((settings.reconcilable() ? RECONCILABLE : 0)
                 | (settings.stamped() ? STAMPED : 0)
-                | (settings.rehearsal() ? REHEARSAL : 0));
+                | (settings.rehearsal() ? REHEARSAL : 0)
+                | (settings.compact() ? COMPACT : 0));
     }
 
     static RecordSettings readSettings(FieldReader in) {
@@ -124,7 +126,9 @@ final class Layouts {
                 repeatWindow,
                 (bits & RECONCILABLE) != 0,
                 (bits & STAMPED) != 0,
-                (bits & REHEARSAL) != 0);
+                (bits & REHEARSAL) != 0,
+                RecordSettings.FOREVER,
+                (bits & COMPACT) != 0);
     }
 
     static void writeStatus(FieldWriter out, Status status) {
@@ -170,7 +174,10 @@ final class Layouts {
     static void writeSends(FieldWriter out, AttemptHistory sends) {
         out.number(sends.total()).number(sends.ofRevision()).fixed(sends.token(), 8);
         out.number(sends.sentAt()).number(sends.deadline());
-        AttemptHistory.ProviderKey key = sends.providerKey();
+        writeProviderKey(out, sends.providerKey());
+    }
+
+    static void writeProviderKey(FieldWriter out, AttemptHistory.@Nullable ProviderKey key) {
         out.flag(key != null);
         if (key != null) {
             out.text(key.value()).number(key.firstSentAt()).flag(key.retired());
@@ -179,12 +186,11 @@ final class Layouts {
 
     static AttemptHistory readSends(FieldReader in) {
         return new AttemptHistory(
-                in.integer(),
-                in.integer(),
-                in.fixed(8),
-                in.number(),
-                in.number(),
-                in.flag() ? new AttemptHistory.ProviderKey(in.text(), in.number(), in.flag()) : null);
+                in.integer(), in.integer(), in.fixed(8), in.number(), in.number(), readProviderKey(in));
+    }
+
+    static AttemptHistory.@Nullable ProviderKey readProviderKey(FieldReader in) {
+        return in.flag() ? new AttemptHistory.ProviderKey(in.text(), in.number(), in.flag()) : null;
     }
 
     static void writeApproval(FieldWriter out, Approval approval) {

@@ -9,6 +9,7 @@ import dev.semel.operation.parts.EncryptedFields;
 import dev.semel.operation.parts.JournalEntry;
 import dev.semel.operation.parts.OperationId;
 import dev.semel.operation.parts.OwedAnswers;
+import dev.semel.operation.parts.RecordSettings;
 import dev.semel.operation.parts.RequestHashes;
 import dev.semel.operation.parts.Revision;
 import dev.semel.operation.parts.RoutineCounter;
@@ -53,6 +54,9 @@ public final class RecordDecoder {
     private static Operation format2(String slot, StoredRecord stored, Encryption encryption) {
         TaggedFields fields = new TaggedFields();
         fields.read(new FieldReader(stored.record(), StoredRecord.HEADER_LENGTH));
+        if (fields.bytes(RecordField.COMPACT) != null) {
+            return CompactLayout.read(fields, slot).stored(stored.etag(), stored.requests());
+        }
         byte[] content = stored.content();
         if (content != null && stored.hasContentApart()) {
             fields.read(new FieldReader(content, 0));
@@ -71,7 +75,9 @@ public final class RecordDecoder {
                         .withTrace(fields.optional(RecordField.TRACE, Layouts::readTrace)),
                 fields.optional(RecordField.REPEAT_OF, in -> Layouts.id(in.text())),
                 revision(fields),
-                fields.required(RecordField.SETTINGS, Layouts::readSettings),
+                fields.required(RecordField.SETTINGS, Layouts::readSettings)
+                        .withKeepRecord(
+                                fields.orElse(RecordField.KEEP_RECORD, FieldReader::number, RecordSettings.FOREVER)),
                 status,
                 times.createdAt(),
                 times.since(),

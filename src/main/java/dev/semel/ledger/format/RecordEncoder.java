@@ -1,8 +1,10 @@
 package dev.semel.ledger.format;
 
+import dev.semel.operation.Compaction;
 import dev.semel.operation.Operation;
 import dev.semel.operation.parts.Approval;
 import dev.semel.operation.parts.OwedAnswers;
+import dev.semel.operation.parts.RecordSettings;
 import dev.semel.operation.parts.RequestHashes;
 import dev.semel.operation.parts.Revision;
 import dev.semel.operation.parts.RoutineCounter;
@@ -48,9 +50,13 @@ public final class RecordEncoder {
     private static byte[] record(
             Operation operation, boolean hasContent, long etag, int requests, Encryption encryption) {
         TaggedFields record = new TaggedFields();
-        request(record, operation);
-        progress(record, operation);
-        repeats(record, operation);
+        if (Compaction.isBare(operation)) {
+            CompactLayout.write(record, operation);
+        } else {
+            request(record, operation);
+            progress(record, operation);
+            repeats(record, operation);
+        }
         SavedRequestLayout.write(record, operation, encryption);
         encryption.seal(record, RecordField.NOTES, operation);
         if (!keepsParametersApart(operation)) {
@@ -90,6 +96,10 @@ public final class RecordEncoder {
         record.putOptional(RecordField.EVENT, operation.subject().event(), Layouts::writeEvent);
         record.putOptional(RecordField.TRACE, operation.subject().trace(), Layouts::writeTrace);
         record.put(RecordField.SETTINGS, out -> Layouts.writeSettings(out, operation.terms()));
+        if (operation.terms().keepRecord() != RecordSettings.FOREVER) {
+            record.put(
+                    RecordField.KEEP_RECORD, out -> out.number(operation.terms().keepRecord()));
+        }
         record.put(
                 RecordField.REVISION,
                 out -> out.text(revision.digest())

@@ -43,6 +43,11 @@ enum RecordField {
     WEBHOOK(60),
     APPROVERS(61),
     TRACE(70),
+    KEEP_RECORD(80),
+    /** See {@link CompactLayout}. */
+    COMPACT(81),
+    /** Only in a compact record, which has no subject. */
+    ACCOUNT(82),
     DENIALS(65),
     /** Those of the revisions before the previous one. */
     OLDER_PARAMETERS(66),

@@ -1,5 +1,6 @@
 package dev.semel.ledger.redis;
 
+import dev.semel.ledger.Ledger;
 import dev.semel.ledger.LedgerClock;
 import dev.semel.ledger.LedgerUnavailable;
 import dev.semel.ledger.store.Checkpoint;
@@ -30,7 +31,7 @@ final class KeyGroup {
     private String steps = "";
     private boolean answers;
     private boolean metOutage;
-    private boolean halfFull;
+    private Ledger.Memory memory = new Ledger.Memory(0, 0);
     private long skew;
 
     KeyGroup(int number, Reconnector redis, RedisKeys keys, WitnessFiles witness, LedgerClock clock) {
@@ -74,7 +75,12 @@ final class KeyGroup {
 
     /** Whether the room that Redis had left at the latest look is kept for records that matter more. */
     boolean mustLeaveRoom() {
-        return halfFull && settings.expendable();
+        return settings.expendable() && memory.share() > 0.5;
+    }
+
+    /** That of its server at the latest look. Nothing is used if the server does not say. */
+    Ledger.Memory memory() {
+        return memory;
     }
 
     RedisServerFacts server() {
@@ -222,7 +228,7 @@ final class KeyGroup {
         }
         condition = GroupCondition.valueOf(reply.get(1).toString());
         server = RedisServerFacts.of(reply, 6);
-        halfFull = reply.get(13).toInteger() == 1;
+        memory = new Ledger.Memory(reply.get(13).toLong(), reply.get(14).toLong());
         // While there is a loss, the old checkpoints are the evidence.
         String epoch = reply.get(2).toString();
         if (!epoch.equals("lost")) {

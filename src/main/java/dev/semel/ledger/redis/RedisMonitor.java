@@ -1,11 +1,13 @@
 package dev.semel.ledger.redis;
 
+import dev.semel.ledger.Ledger;
 import dev.semel.ledger.LedgerClock;
 import dev.semel.ledger.store.HourlyWarnings;
 import dev.semel.ledger.store.Store;
 import dev.semel.ledger.store.WitnessFiles;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Consumer;
@@ -105,6 +107,16 @@ final class RedisMonitor {
     /** Whether a problem is that of a Redis without room. */
     boolean isShortage(@Nullable String problem) {
         return problem != null && groups.stream().map(KeyGroup::shortage).anyMatch(problem::equals);
+    }
+
+    /** The first master that fills up refuses its share of all writes. */
+    Ledger.@Nullable Memory fullest() {
+        return groups.stream()
+                .filter(KeyGroup::answers)
+                .map(KeyGroup::memory)
+                .filter(memory -> memory.used() > 0)
+                .max(Comparator.comparingDouble(Ledger.Memory::share).thenComparingLong(Ledger.Memory::used))
+                .orElse(null);
     }
 
     List<String> warnings() {

@@ -24,6 +24,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** The store in Redis. Its scripts are in the resources, under semel/ledger. */
 public final class RedisStore implements Store {
@@ -227,6 +228,11 @@ public final class RedisStore implements Store {
             return Future.succeededFuture(
                     new Ledger.Condition(problem, lost, monitor.isShortage(problem), monitor.warnings()));
         });
+    }
+
+    @Override
+    public Ledger.@Nullable Memory memory() {
+        return monitor.fullest();
     }
 
     @Override

@@ -2,6 +2,7 @@ package dev.semel.ledger.store;
 
 import dev.semel.ledger.format.IndexEntry;
 import dev.semel.ledger.format.StoredRecord;
+import dev.semel.operation.Compaction;
 import dev.semel.operation.Operation;
 import dev.semel.operation.parts.Flag;
 import dev.semel.operation.parts.State;
@@ -44,7 +45,14 @@ public record ConditionalWrite(
     boolean isNewWork() {
         return basis == null
                 || needsEveryRecord()
-                || (!next.state().mayHaveEffect() && !next.revision().isSameAs(basis.revision()));
+                || (!next.state().mayHaveEffect()
+                        && !compacts()
+                        && !next.revision().isSameAs(basis.revision()));
+    }
+
+    /** Whether it only makes room. If it is lost, the record before it gives every request the same answer. */
+    boolean compacts() {
+        return basis != null && Compaction.isBare(next) && !Compaction.isBare(basis);
     }
 
     ConditionalWrite intoReserve(StoredRecord reduced) {
@@ -67,6 +75,9 @@ public record ConditionalWrite(
      * record falls back to in flight, and from there to unknown.
      */
     public boolean guardsAgainstSending() {
+        if (compacts()) {
+            return false;
+        }
         boolean couldBeSent = basis == null || !basis.state().mayHaveEffect();
         State state = next.state();
         return startsAttempt()

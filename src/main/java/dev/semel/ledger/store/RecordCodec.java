@@ -114,7 +114,7 @@ public final class RecordCodec {
     /** Leases may lapse, intents be withdrawn and unknowns be resolved, but nothing is sent, approved or discarded. */
     private static boolean needsContent(Operation basis, ConditionalWrite change) {
         Operation next = change.next();
-        if (change.kind() != Kind.SWAP) {
+        if (change.kind() != Kind.SWAP || change.compacts()) {
             return false;
         }
         if (next.state() == State.COMPLETED && next.revision().parameters() != null) {

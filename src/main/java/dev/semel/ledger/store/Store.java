@@ -67,6 +67,10 @@ public interface Store {
 
     Future<Ledger.Condition> condition();
 
+    default Ledger.@Nullable Memory memory() {
+        return null;
+    }
+
     /** The stored pauses, or no bytes. If they are still those that are {@code known}, they need not be fetched. */
     Future<byte[]> pauses(byte[] known);
 

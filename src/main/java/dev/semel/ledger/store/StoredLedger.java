@@ -266,6 +266,11 @@ public final class StoredLedger implements Ledger {
     }
 
     @Override
+    public @Nullable Memory memory() {
+        return store.memory();
+    }
+
+    @Override
     public @Nullable String lastProblem() {
         return lastProblem;
     }

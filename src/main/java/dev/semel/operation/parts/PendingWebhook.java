@@ -15,6 +15,9 @@ public record PendingWebhook(List<Notice> notices, long dueAt, int tries) {
     /** For how long one process has a try to itself. */
     public static final long CLAIM = 30_000;
 
+    /** An older notice is not sent: three days. */
+    public static final long GIVE_UP_AFTER = 3 * 24 * 3_600_000L;
+
     private static final int MOST_NOTICES = 16;
 
     public static PendingWebhook of(Notice notice) {
@@ -23,6 +26,10 @@ public record PendingWebhook(List<Notice> notices, long dueAt, int tries) {
 
     public Notice first() {
         return notices.get(0);
+    }
+
+    public long givenUpAt() {
+        return notices.get(notices.size() - 1).at() + GIVE_UP_AFTER;
     }
 
     /** News cuts a pause short, but not a try that may be under way. */

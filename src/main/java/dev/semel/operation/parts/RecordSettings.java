@@ -7,6 +7,8 @@ package dev.semel.operation.parts;
  * @param reconcilable whether the route has a provider key or a look-up
  * @param stamped whether the route stamps its requests, so that the target can be searched for the reference
  * @param rehearsal whether the record only plays through what protection would do with observed writes
+ * @param keepRecord {@link #FOREVER} in a record that was written without this setting
+ * @param compact whether the record has lost its request, and these settings with it
  */
 public record RecordSettings(
         long keepAnswer,
@@ -15,7 +17,9 @@ public record RecordSettings(
         long repeatWindow,
         boolean reconcilable,
         boolean stamped,
-        boolean rehearsal) {
+        boolean rehearsal,
+        long keepRecord,
+        boolean compact) {
     public static final long FOREVER = Long.MAX_VALUE;
 
     /** Nothing about an observed write is kept for longer: seven days. */
@@ -28,7 +32,17 @@ public record RecordSettings(
             long repeatWindow,
             boolean reconcilable,
             boolean stamped) {
-        this(keepAnswer, keepKey, missedWindow, repeatWindow, reconcilable, stamped, false);
+        this(keepAnswer, keepKey, missedWindow, repeatWindow, reconcilable, stamped, false, FOREVER, false);
+    }
+
+    /** Those of a compact record that lasts so long. */
+    public static RecordSettings compact(long lasts) {
+        return new RecordSettings(0, lasts, 0, 0, false, false, false, 0, true);
+    }
+
+    public RecordSettings withKeepRecord(long changed) {
+        return new RecordSettings(
+                keepAnswer, keepKey, missedWindow, repeatWindow, reconcilable, stamped, rehearsal, changed, compact);
     }
 
     public RecordSettings forRehearsal() {
@@ -39,7 +53,9 @@ public record RecordSettings(
                 Math.min(repeatWindow, OBSERVED_FOR),
                 reconcilable,
                 stamped,
-                true);
+                true,
+                FOREVER,
+                false);
     }
 
     /** Adds a duration that may be {@link #FOREVER}. */

@@ -84,7 +84,12 @@ public record Subject(
     }
 
     public @Nullable String eventName() {
-        return event == null ? null : event.name();
+        return event == null || event.name().isEmpty() ? null : event.name();
+    }
+
+    /** The destination as {@code host:port}; empty in a compact record, which has none. */
+    public String authority() {
+        return destination.host().isEmpty() ? "" : destination.authority();
     }
 
     /** Whether its event and its content name it, in place of a key. */

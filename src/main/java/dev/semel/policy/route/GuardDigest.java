@@ -11,7 +11,8 @@ final class GuardDigest {
     /** These neither choose a route's requests, nor have Semel send something that the agent did not write. */
     private static final List<String> HARMLESS_TO_OTHER_ROUTES = List.of("""
             key require-key client-key scope account ignore credentials redact summary source-revision result-id
-            timeout wait missed-window repeat-window keep-answer keep-key outcomes retry deliver errors""".split("\\s+"));
+            timeout wait missed-window repeat-window keep-answer keep-record keep-key outcomes retry deliver
+            errors""".split("\\s+"));
 
     /** Any other may change what an approver sees, what an approval covers, or how often it is used. */
     private static final List<String> HARMLESS_TO_APPROVAL = List.of("timeout", "wait", "result-id");

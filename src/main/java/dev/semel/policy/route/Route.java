@@ -41,6 +41,7 @@ public final class Route {
             "missed-window",
             "repeat-window",
             "keep-answer",
+            "keep-record",
             "keep-key",
             "outcomes",
             "retry",
@@ -176,15 +177,34 @@ public final class Route {
                 && !checksWrites()
                 && key.isEmpty()
                 && !requireKey;
-        recordSettings = new RecordSettings(
+        recordSettings = recordSettings(layers);
+        rules = IdentityRules.of(this, layers);
+        guardDigest = GuardDigest.of(this, layers);
+    }
+
+    private RecordSettings recordSettings(SettingLayers layers) {
+        RecordSettings terms = new RecordSettings(
                 layers.one("keep-answer").map(Setting::lifetime).orElse(TimeUnit.HOURS.toMillis(24)),
                 layers.one("keep-key").map(Setting::lifetime).orElse(TimeUnit.DAYS.toMillis(90)),
                 layers.one("missed-window").map(Setting::duration).orElse(TimeUnit.HOURS.toMillis(1)),
                 layers.one("repeat-window").map(Setting::duration).orElse(0L),
                 providerKey != null || lookUp != null,
                 stamp != null);
-        rules = IdentityRules.of(this, layers);
-        guardDigest = GuardDigest.of(this, layers);
+        Setting given = layers.one("keep-record").orElse(null);
+        if (given == null) {
+            // The other two may be longer or shorter than this default, and then they decide.
+            return terms.withKeepRecord(TimeUnit.DAYS.toMillis(14));
+        }
+        long keepRecord = given.lifetime();
+        if (keepRecord < terms.keepAnswer()) {
+            throw given.error("is shorter than the keep-answer of \"" + name + "\", and an answer needs its record."
+                    + " Raise it, or lower keep-answer.");
+        }
+        if (keepRecord != RecordSettings.FOREVER && keepRecord > Math.max(terms.keepKey(), terms.keepAnswer())) {
+            throw given.error("is longer than the keep-key of \"" + name + "\", which ends the record. Raise keep-key,"
+                    + " or write keep-record: forever to keep records whole until then.");
+        }
+        return terms.withKeepRecord(keepRecord);
     }
 
     /** Whether its writes must pass an approver or a precondition, so that none may slip by unprotected. */

@@ -87,7 +87,7 @@ final class RandomOperations {
                         maybe(this::bytes),
                         new RequestHashes(text(), text(), text(), text(), several(this::text), text(), text()),
                         maybe(() -> new Reading(number(), flag(), text(), 200, bytes()))),
-                new RecordSettings(number(), number(), number(), number(), flag(), flag()),
+                new RecordSettings(number(), number(), number(), number(), flag(), flag()).withKeepRecord(number()),
                 status(),
                 number(),
                 number(),
