@@ -46,6 +46,27 @@ spec:
           annotations:
             summary: "{{ $value }} of Semel's processes cannot use the ledger, and refuse protected writes."
             runbook: docs/monitoring.md#semelledgerdown
+        - alert: SemelLedgerMemoryHigh
+          expr: max by (ledger) (semel_ledger_memory_used_bytes / (semel_ledger_memory_max_bytes > 0)) > 0.8
+          for: 10m
+          labels:
+            severity: warning
+          annotations:
+            summary: Redis has used {{ $value | humanizePercentage }} of its memory.
+            runbook: docs/monitoring.md#semelledgermemoryhigh
+        # A whole day evens out the busy hours. The first writes to a new ledger are no trend.
+        - alert: SemelLedgerFillingUp
+          expr: |
+            predict_linear(
+              max by (ledger) (semel_ledger_memory_used_bytes / (semel_ledger_memory_max_bytes > 0))[1d:5m], 7 * 86400
+            ) > 1
+            and max by (ledger) (semel_ledger_memory_used_bytes / (semel_ledger_memory_max_bytes > 0)) > 0.3
+          for: 1h
+          labels:
+            severity: warning
+          annotations:
+            summary: At the last day's rate, Redis will be full within a week.
+            runbook: docs/monitoring.md#semelledgerfillingup
         # A ledger at its limit takes a write whenever a record expires, so the alert must outlast those moments.
         - alert: SemelLedgerFull
           expr: max by (ledger) (max_over_time(semel_ledger_full[5m])) == 1

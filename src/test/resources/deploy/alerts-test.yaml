@@ -73,6 +73,47 @@ tests:
               runbook: docs/monitoring.md#semelledgerfull
       - {alertname: SemelLedgerFull, eval_time: 11m}
 
+  - name: memory alerts above four fifths, but not without a limit or for a file
+    interval: 1m
+    input_series:
+      - {series: 'semel_ledger_memory_used_bytes{ledger="a",pod="1"}', values: 850x20 700x5}
+      - {series: 'semel_ledger_memory_max_bytes{ledger="a",pod="1"}', values: 1000x26}
+      - {series: 'semel_ledger_memory_used_bytes{ledger="roomy",pod="1"}', values: 790x26}
+      - {series: 'semel_ledger_memory_max_bytes{ledger="roomy",pod="1"}', values: 1000x26}
+      - {series: 'semel_ledger_memory_used_bytes{ledger="unlimited",pod="1"}', values: 850x26}
+      - {series: 'semel_ledger_memory_max_bytes{ledger="unlimited",pod="1"}', values: 0x26}
+      - {series: 'semel_ledger_memory_used_bytes{ledger="file",pod="1"}', values: NaN NaN NaN NaN NaN NaN NaN NaN NaN}
+      - {series: 'semel_ledger_memory_max_bytes{ledger="file",pod="1"}', values: NaN NaN NaN NaN NaN NaN NaN NaN NaN}
+    alert_rule_test:
+      - {alertname: SemelLedgerMemoryHigh, eval_time: 9m}
+      - alertname: SemelLedgerMemoryHigh
+        eval_time: 11m
+        exp_alerts:
+          - exp_labels: {ledger: a, severity: warning}
+            exp_annotations:
+              summary: Redis has used 85% of its memory.
+              runbook: docs/monitoring.md#semelledgermemoryhigh
+      - {alertname: SemelLedgerMemoryHigh, eval_time: 22m}
+
+  - name: growth alerts if it fills Redis within a week, but not if it is slow or the ledger is nearly empty
+    interval: 1m
+    input_series:
+      - {series: 'semel_ledger_memory_used_bytes{ledger="a",pod="1"}', values: 400+0.1x120}
+      - {series: 'semel_ledger_memory_max_bytes{ledger="a",pod="1"}', values: 1000x120}
+      - {series: 'semel_ledger_memory_used_bytes{ledger="slow",pod="1"}', values: 400+0.01x120}
+      - {series: 'semel_ledger_memory_max_bytes{ledger="slow",pod="1"}', values: 1000x120}
+      - {series: 'semel_ledger_memory_used_bytes{ledger="new",pod="1"}', values: 10+1x120}
+      - {series: 'semel_ledger_memory_max_bytes{ledger="new",pod="1"}', values: 1000x120}
+    alert_rule_test:
+      - {alertname: SemelLedgerFillingUp, eval_time: 30m}
+      - alertname: SemelLedgerFillingUp
+        eval_time: 90m
+        exp_alerts:
+          - exp_labels: {ledger: a, severity: warning}
+            exp_annotations:
+              summary: At the last day's rate, Redis will be full within a week.
+              runbook: docs/monitoring.md#semelledgerfillingup
+
   - name: an emptied ledger alerts at once, and not as down too
     interval: 1m
     input_series:

@@ -148,7 +148,7 @@ class DashboardIT {
                                         0))
                         .flatMap(checked -> checked.keySet().stream()))
                 .containsExactlyInAnyOrderElementsOf(Dashboard.titles().stream()
-                        .filter(title -> !AGES.contains(title))
+                        .filter(title -> !AGES.contains(title) && !title.equals("Redis memory"))
                         .toList());
     }
 
@@ -239,6 +239,13 @@ class DashboardIT {
                                 Map.of("paused", 1.0));
             }
         }
+    }
+
+    @Test
+    void memoryIsShownWithoutALimitThatRedisDoesNotHave() {
+        assertThat(dashboard.panel("Redis memory", from, to))
+                .containsOnlyKeys("main used")
+                .allSatisfy((legend, bytes) -> assertThat(bytes).isBetween(1e5, 1e8));
     }
 
     @Test

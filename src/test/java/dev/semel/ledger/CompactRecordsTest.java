@@ -5,6 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.semel.harness.Patience;
 import dev.semel.harness.RedisServer;
+import dev.semel.ledger.format.Index;
+import dev.semel.ledger.format.StoredRecord;
+import dev.semel.ledger.store.RecordCodec;
 import dev.semel.operation.Admission;
 import dev.semel.operation.Arrival;
 import dev.semel.operation.AttemptTransitions;
@@ -125,6 +128,19 @@ class CompactRecordsTest {
                             each -> assertThat(one.find(each.id()).orElseThrow().isCompact())
                                     .isTrue());
         }
+    }
+
+    @Test
+    void itFitsTheAllocationThatKeepsAKeyWithin300BytesOfRedis() {
+        Operation whole =
+                Sample.completed(sample("a").first(old), UUID.randomUUID().toString(), old);
+        Operation compact = Compaction.compact(whole, now).orElseThrow();
+
+        StoredRecord stored = new RecordCodec(InClear.SECRETS, warning -> {}).encode(compact, 1, 1);
+
+        // Redis adds 4 bytes, and its allocator then gives 96. One hash is to spare, for the request's cookies.
+        assertThat(stored.size()).isLessThanOrEqualTo(92 - Compaction.HASH_DIGITS / 2);
+        assertThat(Index.entriesOf(compact)).isEmpty();
     }
 
     @Test
