@@ -1,15 +1,13 @@
 package dev.semel.upstream;
 
-import io.netty.buffer.ByteBuf;
-import io.netty.buffer.ByteBufAllocator;
 import io.netty.buffer.PooledByteBufAllocator;
-import io.netty.channel.AdaptiveRecvByteBufAllocator;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelOption;
 import io.netty.channel.nio.AbstractNioChannel;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.concurrent.Executor;
 import java.util.function.Consumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -20,22 +18,16 @@ public final class Sockets {
     /** For the ledger, the admin port, the resolver and files that are opened later. */
     private static final int RESERVED_DESCRIPTORS = 128;
 
-    /** What all sockets may read in one turn of the loop, unless that leaves each less than a record of TLS. */
-    private static final int READ_BY_ALL = 8 << 20;
-
-    private static final int SMALLEST_READ = 16 << 10;
-
     private final long descriptors = freeDescriptors();
-    private final Reads reads = new Reads();
+    private final ReadSizes reads;
     private final SendQueues queues;
     private final Consumer<String> warn;
     private int open;
 
-    Sockets(long queuedBytes, Consumer<String> warn) {
+    Sockets(Executor loop, long queuedBytes, Consumer<String> warn) {
         this.warn = warn;
         queues = new SendQueues(queuedBytes, warn);
-        // Whoever gets the bytes can stop the reading before more come.
-        reads.maxMessagesPerRead(1);
+        reads = new ReadSizes(loop, () -> open);
     }
 
     /** Sets a new socket up, and counts it until it closes. */
@@ -80,21 +72,6 @@ public final class Sockets {
             return limit.find() ? Long.parseLong(limit.group(1)) - inUse.count() : Long.MAX_VALUE;
         } catch (IOException notLinux) {
             return Long.MAX_VALUE;
-        }
-    }
-
-    /** Reads go to the heap, where Java's ciphers work, and get smaller as more sockets share the memory. */
-    private final class Reads extends AdaptiveRecvByteBufAllocator {
-        @Override
-        @SuppressWarnings("deprecation")
-        public Handle newHandle() {
-            return new DelegatingHandle(super.newHandle()) {
-                @Override
-                public ByteBuf allocate(ByteBufAllocator allocator) {
-                    return allocator.heapBuffer(
-                            Math.min(guess(), Math.max(SMALLEST_READ, READ_BY_ALL / Math.max(1, open))));
-                }
-            };
         }
     }
 }

@@ -36,7 +36,8 @@ public final class Upstream implements Sender {
         budget = new MemoryBudget(limits.buffered());
         lingering = new Semaphore(Math.max(1, limits.writes() / 8));
         pool = new ConnectionPool(timers);
-        sockets = new Sockets(Math.max(limits.buffered(), Limits.DEFAULTS.buffered()) / 8 * 3, warn);
+        sockets = new Sockets(
+                context.nettyEventLoop(), Math.max(limits.buffered(), Limits.DEFAULTS.buffered()) / 8 * 3, warn);
         handshakes = new Handshakes(context.nettyEventLoop());
         dialer = new Dialer(context, settings, this, pool);
     }
