@@ -18,10 +18,10 @@ final class Traced {
                 match: POST localhost/keyed
                 provider-key: {header: Idempotency-Key, valid-for: 23h}
               - name: refund
-                match: POST localhost/refunds
+                match: POST 127.0.0.1/refunds
                 account: single
                 approval: required
-                precondition: {url: '"/orders"', holds: .body.items == []}
+                precondition: {url: '"/orders"', holds: '.body.items == []'}
                 deliver: true
             """;
 
