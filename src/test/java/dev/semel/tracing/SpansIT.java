@@ -118,7 +118,8 @@ class SpansIT {
 
     @Test
     void aDeliveryAndItsPreconditionBelongToTheRequestThatWasSaved() {
-        Request refund = Request.post("http://127.0.0.1:" + target.port() + "/refunds", "{}").key("refund-1");
+        Request refund = Request.post("http://127.0.0.1:" + target.port() + "/refunds", "{}")
+                .key("refund-1");
         String id = send(refund.with("traceparent", traceparent(trace))).operation();
         Span write = named("write refund", COLLECTOR.await(trace, "write refund"));
 
