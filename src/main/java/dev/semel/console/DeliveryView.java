@@ -7,6 +7,7 @@ import dev.semel.operation.Operation;
 import dev.semel.operation.parts.Obstacle;
 import dev.semel.operation.parts.SavedRequest;
 import dev.semel.operation.parts.State;
+import dev.semel.policy.protocol.Mcp;
 
 /** How a saved request stands, for an operator. Nothing of the request itself is shown. */
 final class DeliveryView {
@@ -43,6 +44,9 @@ final class DeliveryView {
         if (obstacle != null) {
             return " Semel does not send it by itself, because " + obstacle.clause() + "."
                     + (saved.isKept() ? " It stays saved, and is sent if such a Semel starts." : "");
+        }
+        if (Mcp.needsItsSession(saved.request())) {
+            return " Semel can send it by itself only while the agent's MCP session is open, and after that it needs the agent.";
         }
         return (saved.bounds().endsWithToken()
                         ? " The saved request's token expires "

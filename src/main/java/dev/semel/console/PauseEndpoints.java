@@ -9,6 +9,7 @@ import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.semel.attempt.StopSwitch;
 import dev.semel.ledger.Ledger;
+import dev.semel.ledger.LedgerUnavailable;
 import dev.semel.ledger.Pauses;
 import dev.semel.policy.Operator.Right;
 import io.vertx.core.Future;
@@ -55,7 +56,19 @@ public record PauseEndpoints(StopSwitch stopSwitch, Ledger ledger, Supplier<List
                     refusePointless(current, route, pauses, grant);
                     return current.with(new Pauses.Change(route, pauses, grant.name(), note, ledger.now()));
                 })
+                .recover(failure -> Future.failedFuture(pauses ? notPaused(failure) : failure))
                 .map(changed -> document(changed, grant));
+    }
+
+    /** Writes stop during an outage, which is easily taken for the pause. */
+    private static Throwable notPaused(Throwable failure) {
+        return failure instanceof LedgerUnavailable
+                ? new ApiError(
+                        503,
+                        "ledger_unavailable",
+                        failure.getMessage()
+                                + " The pause is not confirmed, and without it writes go on as soon as the ledger is back. Repeat it until it is recorded.")
+                : failure;
     }
 
     /** A route that has left the configuration can still be resumed. */

@@ -70,7 +70,7 @@ final class SendChecks {
         if (unreadable != null) {
             return delivering
                     ? CheckTransitions.undeliverable(before, unreadable, staleCredential, ledger.now())
-                    : CheckTransitions.unreadable(found, before, unreadable, ledger.now());
+                    : CheckTransitions.unreadable(found, before, unreadable, staleCredential, ledger.now());
         }
         Reading valid = readingFor(before);
         if (valid == null) {
@@ -129,6 +129,7 @@ final class SendChecks {
         unread = null;
         readFor = operation;
         reading = null;
+        staleCredential = false;
         if (++reads > MOST_READS) {
             return giveUp("each reading was out of date before it could be used", 0);
         }

@@ -34,9 +34,12 @@ public record Pauses(long version, List<Change> inForce, List<Change> journal) {
 
     public Pauses with(Change change) {
         List<Change> standing = new ArrayList<>(inForce);
-        standing.removeIf(pause -> Objects.equals(pause.route(), change.route()));
-        if (change.pauses()) {
-            standing.add(change);
+        // A second pause that gives no reason must not hide who made the first, and why.
+        if (!change.pauses() || !change.note().isEmpty() || !has(change.route())) {
+            standing.removeIf(pause -> Objects.equals(pause.route(), change.route()));
+            if (change.pauses()) {
+                standing.add(change);
+            }
         }
         List<Change> all =
                 new ArrayList<>(journal.subList(Math.max(0, journal.size() + 1 - JOURNAL_CAP), journal.size()));

@@ -2,6 +2,7 @@ package dev.semel.operation;
 
 import dev.semel.operation.parts.Approval;
 import dev.semel.operation.parts.JournalEntry;
+import dev.semel.operation.parts.Obstacle;
 import dev.semel.operation.parts.Reading;
 import dev.semel.operation.parts.SavedRequest;
 import dev.semel.operation.parts.State;
@@ -36,9 +37,14 @@ public final class CheckTransitions {
         return new Admission(Reason.PAUSED, draft.done(), true);
     }
 
-    /** An approval stays as it is. */
-    public static Admission unreadable(@Nullable Operation found, Operation before, Outcome.TryLater why, long now) {
+    /** An approval stays as it is. A credential that was refused is not saved, so that no delivery is promised. */
+    public static Admission unreadable(
+            @Nullable Operation found, Operation before, Outcome.TryLater why, boolean staleCredential, long now) {
         OperationBuilder draft = waiting(found, before, now).log(JournalEntry.Kind.NOT_SENT, why.detail());
+        SavedRequest saved = before.saved();
+        if (staleCredential && saved != null && saved.isKept()) {
+            draft.saved(saved.erased(Obstacle.CREDENTIAL_REFUSED));
+        }
         if (before.state() == State.READY && why.nextAttemptAt() > before.nextAttemptAt()) {
             draft.adjust(new Status.Ready(why.nextAttemptAt()));
         }

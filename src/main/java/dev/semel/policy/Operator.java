@@ -18,6 +18,10 @@ public record Operator(String name, String token, Set<Right> can, Set<String> ro
         RESOLVE
     }
 
+    boolean mayApprove(String route) {
+        return can.contains(Right.APPROVE) && (routes.isEmpty() || routes.contains(route));
+    }
+
     /** The token stays out, so that it cannot reach a log. */
     @Override
     public String toString() {

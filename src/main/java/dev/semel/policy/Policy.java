@@ -241,6 +241,20 @@ public final class Policy {
                 .findFirst();
     }
 
+    /** The names of the routes that ask for two approvers, and have fewer. */
+    public List<String> shortOfApprovers() {
+        return configuration
+                .routesAndFallback()
+                .filter(route -> route.action == Action.PROTECT && route.approvers() > 1)
+                .map(route -> route.name)
+                .filter(name -> operators().stream()
+                                .filter(operator -> operator.mayApprove(name))
+                                .count()
+                        < 2)
+                .distinct()
+                .toList();
+    }
+
     /** The names of the routes whose writes it protects. */
     public List<String> protectedNames() {
         boolean unmatched = configuration.unmatched() == Action.PROTECT;

@@ -64,7 +64,10 @@ final class ChatMessage {
                         data.path("took_effect").asBoolean()
                                 ? "Settled: it took effect"
                                 : "Settled: the target received it";
-                    case FAILED -> "Settled: the target refused it";
+                    case FAILED ->
+                        data.has("reason")
+                                ? "Settled: not sent, because its precondition did not hold"
+                                : "Settled: it was refused, and had no effect";
                     case CANCELLED -> "Settled: it is cancelled";
                     default -> "Settled: it had no effect, and can be sent again";
                 };

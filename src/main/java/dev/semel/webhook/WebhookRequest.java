@@ -6,6 +6,7 @@ import dev.semel.http.Destination;
 import dev.semel.http.Headers;
 import dev.semel.http.Request;
 import dev.semel.operation.Operation;
+import dev.semel.operation.Reason;
 import dev.semel.operation.parts.JournalEntry;
 import dev.semel.operation.parts.Notice;
 import dev.semel.operation.parts.PendingWebhook;
@@ -74,6 +75,12 @@ final class WebhookRequest {
             operation.journal().stream()
                     .filter(entry -> entry.kind() == JournalEntry.Kind.DELIVERY_STOPPED && entry.at() == notice.at())
                     .forEach(entry -> data.put("reason", entry.detail()));
+        }
+        if (notice.state() == State.FAILED
+                && operation.journal().stream()
+                        .anyMatch(entry ->
+                                entry.kind() == JournalEntry.Kind.PRECONDITION_FAILED && entry.at() == notice.at())) {
+            data.put("reason", Reason.PRECONDITION_FAILED.code());
         }
         if (notice.type() == Notice.Type.EXPIRING && operation.expiresAt() != RecordSettings.FOREVER) {
             data.put("expires_at", Instant.ofEpochMilli(operation.expiresAt()).toString());

@@ -8,6 +8,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.semel.harness.Command;
 import dev.semel.harness.Fault;
 import dev.semel.harness.Patience;
+import dev.semel.harness.RedisServer;
 import dev.semel.harness.Reply;
 import dev.semel.harness.Request;
 import dev.semel.harness.Semel;
@@ -139,6 +140,21 @@ class PauseIT extends Scenario {
 
         assertError(reply.join(), 503, "paused");
         assertNothingSent();
+    }
+
+    @Test
+    void aPauseThatTheLedgerDidNotTakeSaysThatWritesWillGoOn() {
+        try (RedisServer redis = RedisServer.start();
+                Semel console = Semel.with()
+                        .flag("--redis", redis.url())
+                        .flag("--role", "console")
+                        .start()) {
+            redis.kill();
+            Reply refused = console.api("/api/pause", "");
+
+            assertThat(refused.status()).isEqualTo(503);
+            assertThat(refused.text()).contains("writes go on as soon as the ledger is back");
+        }
     }
 
     @Test

@@ -63,6 +63,8 @@ class PreconditionIT extends Scenario {
         assertThat(journal(refused.operation())).containsExactly("precondition_failed");
         assertThat(semel().operation(refused.operation()).get("explanation").asText())
                 .contains("was not sent", "precondition did not hold");
+        assertThat(semel().operation(refused.operation()).get("answer_note").isNull())
+                .isTrue();
         status = "paid";
         assertError(send(refund(500)), 428, "approval_required");
         assertThat(target.writes()).isEmpty();
@@ -172,6 +174,17 @@ class PreconditionIT extends Scenario {
                         .equals("credential_refused"));
         assertThat(target.writes()).isEmpty();
         assertCreated(send(write("/saved", 500)));
+    }
+
+    @Test
+    void anAgentWhoseCredentialCannotReadItIsPromisedNoDelivery() {
+        target.script(READS, Fault.refuse(401));
+        Reply refused = send(write("/saved", 500));
+
+        assertError(refused, 503, "not_sent");
+        assertThat(refused.json().get("delivery").asText()).isEqualTo("credential_refused");
+        assertThat(refused.json().get("detail").asText()).contains("401", "Repeat it unchanged");
+        assertThat(send(write("/saved", 500)).json().get("delivery").asText()).isEqualTo("pending");
     }
 
     @Test

@@ -60,6 +60,21 @@ class CheckIT {
     }
 
     @Test
+    void itWarnsOfARouteThatTooFewCanApprove() {
+        Path file = Scratch.file("semel.yaml", """
+                defaults: {approval: {approvers: 2}}
+                routes: [{name: refund, match: POST shop.test/refunds}, {name: payout, match: POST shop.test/payouts}]
+                operators:
+                  - {name: ana, token: the-token-of-ana, can: [approve]}
+                  - {name: bob, token: the-token-of-bob, can: [approve], routes: [refund]}
+                """);
+
+        assertThat(Semel.command("check", "--config", file).run().succeeded().out())
+                .contains("\"payout\" needs two approvers")
+                .doesNotContain("\"refund\" needs");
+    }
+
+    @Test
     void aGuessByNameIsShownAsOne() {
         assertThat(Semel.command("check", "--json", "{}", crm.url("/search"))
                         .run()

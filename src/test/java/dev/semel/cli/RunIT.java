@@ -47,6 +47,18 @@ class RunIT {
     }
 
     @Test
+    void itSaysThatAWriteSavedDuringAPauseNeedsARunningSemel() {
+        Path routes = Scratch.file("semel.yaml", "defaults: {deliver: true}");
+        run("true").run().succeeded();
+        Semel.command("ops", "pause", "--all", "--home", home, "--namespace", "default")
+                .run()
+                .succeeded();
+
+        assertThat(shell(POST).env("SEMEL_CONFIG", routes).run().succeeded().err())
+                .contains("decision=paused", "Saved writes are delivered only while a Semel runs");
+    }
+
+    @Test
     void modelCallsAloneGetAWarning() {
         Command.Result result = run("curl", "-sS", "-d", "{}", target.url("/v1/chat/completions"))
                 .run()

@@ -10,6 +10,8 @@ import dev.semel.harness.Semel;
 import dev.semel.harness.Unchecked;
 import dev.semel.ledger.sqlite.SqliteFile;
 import java.nio.charset.StandardCharsets;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.Base64;
 import java.util.List;
 import java.util.stream.Stream;
@@ -165,6 +167,30 @@ class DeliveryIT extends DeliveryScenario {
 
         await(signed, "/delivery/status", "credential_refused");
         await(plain, "/state", "failed");
+    }
+
+    @Test
+    void nobodyIsPromisedThatACallOutlastsItsMcpSession() {
+        String call = "{\"jsonrpc\":\"2.0\",\"id\":1,\"method\":\"tools/call\",\"params\":{\"name\":\"refund\"}}";
+        assertThat(send(write("/mcp").json(call)).text()).contains("You need not repeat it");
+
+        for (Request inSession : List.of(write("/mcp").with("Mcp-Session-Id", "1"), write("/mcp?session_id=1"))) {
+            Reply held = send(inSession.json(call));
+            assertThat(held.text()).contains("only while this MCP session").doesNotContain("need not repeat");
+            target.script(Fault.refuse(404));
+
+            assertThat(decide(held.operation(), "approve").path("explanation").asText())
+                    .contains("only while the agent's MCP session is open");
+            await(held.operation(), "/delivery/status", "credential_refused");
+        }
+        assertThat(target.effects()).isEmpty();
+    }
+
+    @Test
+    void noDeliveryIsPromisedBeyondTheLifeOfItsRecord() {
+        String until = send(write("/forgotten")).json().path("deliver_until").asText();
+
+        assertThat(Instant.parse(until)).isBefore(Instant.now().plus(Duration.ofHours(2)));
     }
 
     @Test

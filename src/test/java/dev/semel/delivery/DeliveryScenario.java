@@ -20,6 +20,8 @@ abstract class DeliveryScenario {
               - {name: order, match: POST localhost/orders}
               - {name: once, match: POST localhost/once, deliver: {tries: 1}}
               - {name: brief, match: POST localhost/brief, approval: required, deliver: {max-age: 1s}}
+              - {name: tool, match: POST localhost/mcp, approval: required}
+              - {name: forgotten, match: POST localhost/forgotten, approval: required, keep-key: 1h, keep-answer: 1h}
               - name: charge
                 match: POST localhost/charges
                 provider-key: {header: Idempotency-Key, valid-for: 23h}

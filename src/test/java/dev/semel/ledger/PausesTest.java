@@ -48,6 +48,15 @@ class PausesTest {
     }
 
     @Test
+    void aSecondPauseWithoutANoteLeavesTheFirstInView() {
+        Pauses.Change first = new Pauses.Change("refund", true, "ann", "It refunds the wrong orders", 1);
+        Pauses twice = Pauses.NONE.with(first).with(new Pauses.Change("refund", true, "bo", "", 2));
+
+        assertThat(twice.inForce()).containsExactly(first);
+        assertThat(twice.journal()).hasSize(2);
+    }
+
+    @Test
     void aPauseOutlastsItsLineInTheJournal() {
         Pauses pauses = Pauses.NONE.with(new Pauses.Change("refund", true, "ann", "", 1));
         for (int i = 0; i < 200; i++) {

@@ -7,6 +7,7 @@ import dev.semel.harness.Message;
 import dev.semel.operation.parts.Notice;
 import dev.semel.operation.parts.State;
 import dev.semel.policy.WebhookSettings.Format;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -25,6 +26,18 @@ class ChatMessageTest {
                 .put("url", LINK);
         Notice notice = new Notice(Notice.Type.AWAITING_APPROVAL, 0, 0, State.AWAITING_APPROVAL, "", "ada");
         return Message.parse(ChatMessage.of(chat, notice, data));
+    }
+
+    @Test
+    void aFailedPreconditionIsNotToldAsARefusal() {
+        Notice failed = new Notice(Notice.Type.SETTLED, 0, 0, State.FAILED, "", null);
+        JsonNode data = Message.parse("""
+                {"action": "refund", "destination": "shop.test:443", "summary": null, "url": "/",
+                 "reason": "precondition_failed"}""");
+
+        assertThat(ChatMessage.of(Format.SLACK, failed, data))
+                .contains("not sent, because its precondition did not hold")
+                .doesNotContain("refused");
     }
 
     /** Slack's rich text elements and Adaptive Cards' text runs are the places in which neither reads markup. */

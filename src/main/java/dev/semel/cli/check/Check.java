@@ -113,6 +113,12 @@ public final class Check implements Callable<Integer> {
         policy.deliveringRoute()
                 .ifPresent(route ->
                         say("Note", "\"" + route + "\" has deliver, so on Redis every Semel needs a --ledger-key"));
+        for (String route : policy.shortOfApprovers()) {
+            say(
+                    "Warning",
+                    "\"" + route
+                            + "\" needs two approvers, but fewer operators with a token here may approve it, and admin does not count");
+        }
         List<String> edited = new ServedRoutes(home.home(), options.namespace(), policy).editedOrNew();
         if (!edited.isEmpty()) {
             say("Warning", RouteEdits.warning(edited));

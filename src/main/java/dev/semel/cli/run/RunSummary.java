@@ -41,6 +41,7 @@ final class RunSummary {
                         reporter::count,
                         Reason.APPROVAL_REQUIRED,
                         Reason.NOT_SENT,
+                        Reason.PAUSED,
                         Reason.ABANDONED,
                         Reason.OUTCOME_UNKNOWN)
                 > 0;

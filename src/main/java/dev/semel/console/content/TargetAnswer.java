@@ -57,7 +57,8 @@ public final class TargetAnswer {
                 && done.evidence() != Evidence.LOOKUP;
         if (answered && !operation.keyed()) {
             document.put("answer_note", "It has no key, so its answer was kept only until the agent had it.");
-        } else if (answered || operation.state() == State.FAILED) {
+        } else if (answered
+                || (operation.state() == State.FAILED && operation.sends().ofRevision() > 0)) {
             document.put("answer_note", "Its answer has expired, or could not be kept.");
         }
     }

@@ -7,6 +7,7 @@ import dev.semel.request.Hash;
 import dev.semel.request.InvalidRequest;
 import dev.semel.request.Json;
 import dev.semel.request.ParsedRequest;
+import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -42,6 +43,14 @@ public final class Mcp {
     /** Each run ends a session of its own, and only a header tells these requests apart. */
     public static boolean endsSession(Request call) {
         return call.method().equals("DELETE") && call.headers().first(SESSION) != null;
+    }
+
+    /** Whether it is a tool call that its server takes only until its client has left the session. */
+    public static boolean needsItsSession(@Nullable Request call) {
+        return call != null
+                && (call.headers().first(SESSION) != null
+                        || (isOldTransport(call)
+                                && new String(call.body(), StandardCharsets.UTF_8).contains("\"tools/call\"")));
     }
 
     /**

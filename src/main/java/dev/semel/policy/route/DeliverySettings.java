@@ -2,6 +2,7 @@ package dev.semel.policy.route;
 
 import dev.semel.http.Request;
 import dev.semel.operation.parts.Obstacle;
+import dev.semel.operation.parts.RecordSettings;
 import dev.semel.operation.parts.SavedRequest;
 import dev.semel.policy.yaml.Section;
 import dev.semel.policy.yaml.Setting;
@@ -30,6 +31,11 @@ public record DeliverySettings(int tries, long maxAge) {
         return Optional.of(new DeliverySettings(
                 section.optional("tries").map(value -> value.count(1_000)).orElse(USUAL.tries),
                 section.optional("max-age").map(Setting::positiveDuration).orElse(USUAL.maxAge)));
+    }
+
+    /** A request is saved in its record, and cannot outlast that. */
+    DeliverySettings within(RecordSettings terms) {
+        return new DeliverySettings(tries, Math.min(maxAge, Math.max(terms.keepKey(), terms.keepAnswer())));
     }
 
     /** What is kept of a request that arrives now. If Semel could never send it, that is only the reason. */

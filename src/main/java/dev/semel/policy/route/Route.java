@@ -129,8 +129,8 @@ public final class Route {
                 .flatMap(list -> list.someItems().stream())
                 .map(Expression::onRequest)
                 .toList();
-        deliver = layers.one("deliver").flatMap(DeliverySettings::read).orElse(null);
-        requireKey = layers.one("require-key").map(Setting::flag).orElse(false) || deliver != null;
+        Optional<DeliverySettings> delivery = layers.one("deliver").flatMap(DeliverySettings::read);
+        requireKey = layers.one("require-key").map(Setting::flag).orElse(false) || delivery.isPresent();
         keyPerAttempt = layers.one("client-key")
                 .map(value -> value.choice(List.of("intent", "per-attempt")))
                 .equals(Optional.of("per-attempt"));
@@ -178,6 +178,7 @@ public final class Route {
                 && key.isEmpty()
                 && !requireKey;
         recordSettings = recordSettings(layers);
+        deliver = delivery.isEmpty() ? null : delivery.get().within(recordSettings);
         rules = IdentityRules.of(this, layers);
         guardDigest = GuardDigest.of(this, layers);
     }
@@ -210,6 +211,11 @@ public final class Route {
     /** Whether its writes must pass an approver or a precondition, so that none may slip by unprotected. */
     public boolean checksWrites() {
         return approval != null || precondition != null;
+    }
+
+    /** How many operators must approve a write that it holds. */
+    public int approvers() {
+        return approval == null ? 1 : approval.approvers();
     }
 
     /** The requests that it makes of its own accord. */

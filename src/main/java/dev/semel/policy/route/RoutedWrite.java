@@ -16,6 +16,7 @@ import dev.semel.operation.parts.Subject;
 import dev.semel.policy.expression.Expression;
 import dev.semel.policy.protocol.ErrorDialect;
 import dev.semel.policy.protocol.EventStream;
+import dev.semel.policy.protocol.Mcp;
 import dev.semel.policy.protocol.RpcCall;
 import dev.semel.policy.protocol.RpcEnvelope;
 import dev.semel.policy.protocol.ToolCall;
@@ -107,7 +108,7 @@ public record RoutedWrite(
                 route.sendLimit,
                 route.approval != null && route.approval.needsApproval(view),
                 route.approval == null ? ApprovalSettings.USUAL_EXPIRY : route.approval.expires(),
-                route.approval == null ? 1 : route.approval.approvers(),
+                route.approvers(),
                 route.providerKey == null ? 0 : route.providerKey.validFor(),
                 route.providerKey == null || route.providerKey.locks(),
                 route.providerKey == null ? 0 : route.providerKey.length(),
@@ -275,7 +276,7 @@ public record RoutedWrite(
                         .steady(credentials)
                         .hash(new Hash())
                         .equals(credentials.hash(new Hash()));
-            case 404 -> call.headers().first("Mcp-Session-Id") != null;
+            case 404 -> Mcp.needsItsSession(call);
             default -> false;
         };
     }

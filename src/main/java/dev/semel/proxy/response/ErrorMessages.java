@@ -6,8 +6,10 @@ import dev.semel.operation.DeliveryTransitions;
 import dev.semel.operation.Operation;
 import dev.semel.operation.parts.Approval;
 import dev.semel.operation.parts.JournalEntry;
+import dev.semel.operation.parts.SavedRequest;
 import dev.semel.operation.parts.Status;
 import dev.semel.operation.parts.UnknownCause;
+import dev.semel.policy.protocol.Mcp;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
@@ -20,6 +22,9 @@ final class ErrorMessages {
 
     private static final String NO_NEED_TO_REPEAT =
             " You need not repeat it, and must not do it another way. Tell the user that it is waiting. An unchanged repeat is safe, and gets the result once there is one.";
+
+    private static final String ONLY_IN_SESSION =
+            " That works only while this MCP session stays open, so in a later session repeat it unchanged, which is safe. Do not do it another way. Tell the user that it is waiting.";
 
     private ErrorMessages() {}
 
@@ -73,7 +78,7 @@ final class ErrorMessages {
                 "This request needs " + approvalOf(operation)
                         + (delivered
                                 ? " and was not sent yet. It is saved, and will be sent once it is approved."
-                                        + NO_NEED_TO_REPEAT
+                                        + afterSaving(operation)
                                 : " and was not sent. Tell the user that it is waiting, and repeat it unchanged once it is approved; any change needs a new approval.");
             case APPROVAL_DENIED ->
                 "An operator denied this request, and it was not sent. Do not repeat it or work round it; tell the"
@@ -84,7 +89,7 @@ final class ErrorMessages {
             case NOT_SENT ->
                 delivered
                         ? "This request has had no effect yet" + cause
-                                + ". It is saved, and will be sent as soon as it can be." + NO_NEED_TO_REPEAT
+                                + ". It is saved, and will be sent as soon as it can be." + afterSaving(operation)
                         : "This request was not sent"
                                 + (cause.isEmpty() ? ", because the target asked for a pause" : cause)
                                 + ". The operation has had no effect so far. Repeat it unchanged later.";
@@ -96,13 +101,18 @@ final class ErrorMessages {
             case PAUSED ->
                 "This request was not sent, because an operator has paused such writes."
                         + (delivered
-                                ? " It is saved, and will be sent once they are resumed." + NO_NEED_TO_REPEAT
+                                ? " It is saved, and will be sent once they are resumed." + afterSaving(operation)
                                 : KEEP_THE_KEY + " tell the user, and repeat it unchanged once they are resumed.");
             case LEDGER_UNAVAILABLE, OVERLOADED ->
                 "This request was not sent, though an earlier one may have been" + cause + "." + KEEP_THE_KEY
                         + " repeat it unchanged later.";
             default -> refusal(held.cause());
         };
+    }
+
+    private static String afterSaving(@Nullable Operation operation) {
+        SavedRequest saved = operation == null ? null : operation.saved();
+        return saved != null && Mcp.needsItsSession(saved.request()) ? ONLY_IN_SESSION : NO_NEED_TO_REPEAT;
     }
 
     private static String approvalOf(@Nullable Operation operation) {
