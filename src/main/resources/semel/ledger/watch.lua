@@ -214,14 +214,17 @@ keepLists()
 if epoch ~= storedEpoch then
   call('SET', epochKey, epoch)
 end
-call('SET', historyKey, cjson.encode(history))
+-- The highest time shows a jump back to every process that looks, until one of them has published it.
+history.highest = math.max(history.highest or 0, now)
 if newSteps ~= '' and (call('GET', stepsKey) or '') == oldSteps then
   call('SET', stepsKey, newSteps)
+  history.highest = now
 end
+call('SET', historyKey, cjson.encode(history))
 
 return {
   now, condition, epoch, history.generation, history.confirmed, call('GET', stepsKey) or '', facts(),
   field('run_id') or '', field('maxmemory_policy') or '', evicts() and 1 or 0, field('aof_enabled') or '',
   mayInfo and not ownInfo and 1 or 0, may('CONFIG', 'GET', 'appendfsync') and 1 or 0,
-  bytes('used_memory'), bytes('maxmemory'),
+  bytes('used_memory'), bytes('maxmemory'), history.highest,
 }

@@ -136,7 +136,7 @@ final class Reservation {
 
     /** From now on this request is the operation's, and cannot turn into new work. */
     void bindTo(Operation operation) {
-        arrival = arrival.bound(operation.id());
+        arrival = arrival.isBoundTo(operation) ? arrival : arrival.bound(operation.id());
     }
 
     /** Its attempt had no effect, so a request that takes the record over meanwhile is not doing its work. */
@@ -361,7 +361,7 @@ final class Reservation {
                 tookAnswer = current.state() == State.COMPLETED;
                 return isSavedAsOfLoss(current) ? reenter(current) : Future.succeededFuture(unsent(admission, current));
             }
-            bindTo(current);
+            arrival = arrival.sending(current, proposal.keyed());
             if (related.stale().isEmpty()) {
                 return Future.succeededFuture(new Reserved(current, outgoing));
             }

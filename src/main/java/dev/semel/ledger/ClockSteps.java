@@ -7,9 +7,8 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
 /**
- * The jumps that a ledger's clock has made, oldest first. Between them it ran steadily, so they tell how much time can
- * really have passed since it showed a given time. A jump forward may have been real time, during which the process
- * that saw it was suspended. After a jump back, the clock shows some times twice.
+ * The jumps that a ledger's clock has made, oldest first. Between them it ran steadily, so they tell how much time has
+ * passed at least since it showed a given time. {@link SetBacks} tell how much has passed at most.
  */
 record ClockSteps(List<Step> steps) {
     static final ClockSteps NONE = new ClockSteps(List.of());
@@ -21,8 +20,8 @@ record ClockSteps(List<Step> steps) {
     private static final Pattern STEP = Pattern.compile("(\\d{1,15})>(\\d{1,15})");
 
     record Step(long from, long to) {
-        boolean isBack() {
-            return to < from;
+        long size() {
+            return to - from;
         }
     }
 
@@ -44,9 +43,36 @@ record ClockSteps(List<Step> steps) {
         return new ClockSteps(List.copyOf(more));
     }
 
-    /** Whether these have a jump back that {@code known} lacks. */
-    boolean goesBackBeyond(ClockSteps known) {
-        return steps.stream().anyMatch(step -> step.isBack() && !known.steps.contains(step));
+    /**
+     * Adds steps that one process has seen since these were {@code known}. Others may have added the same jumps meanwhile,
+     * or some of them. Unless the two accounts agree, none of the time since the last step is taken to have passed.
+     */
+    ClockSteps merged(ClockSteps known, ClockSteps own, long now) {
+        ClockSteps theirs = new ClockSteps(
+                steps.stream().filter(step -> !known.steps.contains(step)).toList());
+        if (theirs.steps.isEmpty()) {
+            return plus(own);
+        }
+        Step last = steps.get(steps.size() - 1);
+        if (isSame(theirs.sum(), own.sum()) || isSame(last.to(), now)) {
+            return this;
+        }
+        // One long step, so that many processes do not crowd the earlier ones out.
+        return last.size() > 0 && now > last.to()
+                ? new ClockSteps(steps.subList(0, steps.size() - 1)).plus(new Step(last.from(), now))
+                : plus(new Step(last.to(), now));
+    }
+
+    ClockSteps plus(ClockSteps later) {
+        ClockSteps all = this;
+        for (Step step : later.steps) {
+            all = all.plus(step);
+        }
+        return all;
+    }
+
+    private static boolean isSame(long one, long other) {
+        return Math.abs(one - other) <= LedgerClock.SMALLEST_STEP;
     }
 
     /** The jumps after which the clock has run for less than {@code span}. */
@@ -66,16 +92,7 @@ record ClockSteps(List<Step> steps) {
     long sum() {
         long sum = 0;
         for (Step step : steps) {
-            sum += step.to() - step.from();
-        }
-        return sum;
-    }
-
-    /** The same for those that may have come after the clock showed {@code since}. */
-    long sumAfter(long since) {
-        long sum = 0;
-        for (Step step : steps) {
-            sum += since <= step.from() + SLACK ? step.to() - step.from() : 0;
+            sum += step.size();
         }
         return sum;
     }
@@ -96,18 +113,5 @@ record ClockSteps(List<Step> steps) {
             end = step.from();
         }
         return since <= end + SLACK ? passed + end - since : Math.min(0, now - since);
-    }
-
-    /** The time since the clock first showed {@code since}, counting every jump forward as real. */
-    long passedAtMost(long since, long now) {
-        long setBack = 0;
-        long start = 0;
-        boolean shown = false;
-        for (Step step : steps) {
-            shown |= start - SLACK <= since && since <= step.from() + SLACK;
-            setBack += shown ? Math.max(0, step.from() - step.to()) : 0;
-            start = step.to();
-        }
-        return now - since + setBack;
     }
 }

@@ -17,19 +17,25 @@ public final class LedgerClock {
     private final LongSupplier steady;
     private final LongSupplier wall;
     private @Nullable Offset offset;
-    private ClockSteps seen = ClockSteps.NONE;
-    private ClockSteps published = ClockSteps.NONE;
-    private boolean unpublished;
-    /** Whether another process has published a step since this one last looked. */
-    private boolean outrun;
-    /** Whether such a step was one back. If not, it may be no more than that process's own suspension. */
-    private boolean outrunBack;
-
-    private int storedHash;
     private long shown;
 
-    /** Suspensions that the steps do not show, because the store's clock went back meanwhile. */
-    private ClockSteps hidden = ClockSteps.NONE;
+    /** The steps as this process saw them, after those from before it started. */
+    private ClockSteps seen = ClockSteps.NONE;
+    /** The steps as the store holds them. */
+    private ClockSteps stored = ClockSteps.NONE;
+    /** The same, with the {@link #unpublished} merged in. */
+    private ClockSteps published = ClockSteps.NONE;
+
+    private ClockSteps unpublished = ClockSteps.NONE;
+    /** The published steps that {@link #offset} already reflects. */
+    private ClockSteps reflected = ClockSteps.NONE;
+
+    private SetBacks setBacks = SetBacks.NONE;
+    private SetBacks storedSetBacks = SetBacks.NONE;
+    /** What the store has told, which may include a jump that this process has yet to see. */
+    private SetBacks told = SetBacks.NONE;
+
+    private String storedText = "";
 
     private long wallOffset;
     private long slept;
@@ -84,9 +90,7 @@ public final class LedgerClock {
 
     /** See {@link Ledger#latest}. */
     public synchronized long latest(long since) {
-        long now = now() + uncertainty();
-        long ownView = seen.passedAtMost(since, now) + hidden.sumAfter(since);
-        return since + Math.max(ownView, published.passedAtMost(since, now));
+        return now() + uncertainty() + setBacks.since(since);
     }
 
     /** See {@link Ledger#timeLeft}. */
@@ -108,25 +112,35 @@ public final class LedgerClock {
         if (known == null) {
             offset = read;
         } else if (read.low() > known.high() + SMALLEST_STEP || read.high() < known.low() - SMALLEST_STEP) {
-            ClockSteps.Step step = new ClockSteps.Step(answered + known.low(), time);
-            seen = seen.plus(step).within(STEPS_KEPT_FOR, time);
-            long unseen = slept - Math.max(0, step.to() - step.from());
-            hidden = unseen > SMALLEST_STEP
-                    ? hidden.plus(new ClockSteps.Step(step.from(), step.from() + unseen))
-                    : hidden;
-            slept = 0;
-            // A process that was away sees several steps as one, which must not replace what others saw.
-            if (!outrun || (step.isBack() && !outrunBack)) {
-                published = published.plus(step).within(STEPS_KEPT_FOR, time);
-                unpublished = true;
+            // A suspension looks like a jump forward, and so hides as much of a jump back.
+            long back = known.high() - read.low() + slept;
+            if (back > SMALLEST_STEP) {
+                setBacks = setBacks.after(new ClockSteps.Step(answered + known.high(), time), back, seen);
             }
+            ClockSteps step = ClockSteps.NONE.plus(new ClockSteps.Step(asked + known.low(), time));
+            seen = seen.plus(step).within(STEPS_KEPT_FOR, time);
+            publish(step, time);
+            slept = 0;
             offset = read;
             shown = 0;
         } else {
             offset = new Offset(clamp(known.low(), read), clamp(known.high(), read));
             // A reading that was on its way during the suspension says nothing about it.
             slept = asked > sleptAt ? 0 : slept;
+            // A slow one can miss a jump.
+            reflected = answered - asked <= SMALLEST_STEP ? published : reflected;
         }
+        if (!told.spans().isEmpty()) {
+            setBacks = told.merged(setBacks).within(STEPS_KEPT_FOR, seen, time);
+            told = SetBacks.NONE;
+        }
+    }
+
+    private void publish(ClockSteps own, long now) {
+        ClockSteps merged = published.merged(reflected, own, now);
+        unpublished = merged.equals(published) ? unpublished : unpublished.plus(own);
+        published = merged.within(STEPS_KEPT_FOR, now);
+        reflected = published;
     }
 
     private void noteSleep(long answered) {
@@ -138,33 +152,66 @@ public final class LedgerClock {
         }
     }
 
-    /** Takes the steps that the store holds. Before the first reading, also what an earlier process left. */
-    public synchronized void adopt(String steps, @Nullable Anchor left) {
-        outrun = offset != null && storedHash != steps.hashCode() && !steps.equals(published.text());
-        outrunBack = outrun && ClockSteps.parse(steps).goesBackBeyond(published);
-        unpublished &= storedHash == steps.hashCode();
-        storedHash = steps.hashCode();
-        if (unpublished) {
-            return;
+    /** Takes what the store holds of the steps. Before the first reading, also what an earlier process left. */
+    public synchronized void adopt(String text, @Nullable Anchor left) {
+        if (!text.equals(storedText)) {
+            storedText = text;
+            storedSetBacks = SetBacks.parse(text);
+            adoptSteps(ClockSteps.parse(text));
         }
+        told = storedSetBacks;
         if (offset == null) {
-            published = ClockSteps.parse(steps);
             seen = published;
+            reflected = published;
+            setBacks = told;
             // If the steps have changed since, some other process was watching.
-            offset = left != null && left.stepsHash() == storedHash ? left.offset() : null;
+            offset = left != null && left.stepsHash() == text.hashCode() ? left.offset() : null;
         } else {
-            published = ClockSteps.parse(steps).within(STEPS_KEPT_FOR, now());
+            published = published.within(STEPS_KEPT_FOR, now());
             seen = seen.within(STEPS_KEPT_FOR, now());
+            setBacks = setBacks.within(STEPS_KEPT_FOR, seen, now());
         }
     }
 
-    /** The steps that the store has yet to be given, or "". */
+    private void adoptSteps(ClockSteps steps) {
+        if (steps.equals(stored)) {
+            return;
+        }
+        ClockSteps overtaken = steps.equals(published) ? ClockSteps.NONE : unpublished;
+        stored = steps;
+        published = steps;
+        unpublished = ClockSteps.NONE;
+        if (!overtaken.steps().isEmpty()) {
+            publish(overtaken, now());
+        }
+    }
+
+    /**
+     * Takes all that one look at a shared store gives.
+     *
+     * @param highest the highest time that it has shown any process since its steps last changed. That tells of a jump
+     *     back which nobody has published yet, even if this process slept through it or started after it
+     */
+    public synchronized void hear(String text, long time, long highest, long asked, @Nullable Anchor left) {
+        adopt(text, left);
+        if (highest > time) {
+            told = told.after(new ClockSteps.Step(highest, time), highest - time, published);
+        }
+        learn(time, asked);
+    }
+
+    /** What the store should hold of the steps instead, or "". */
     public synchronized String toPublish() {
-        return unpublished ? published.text() : "";
+        SetBacks merged = storedSetBacks.merged(setBacks);
+        return unpublished.steps().isEmpty() && merged.equals(storedSetBacks)
+                ? ""
+                : (published.text() + " "
+                                + merged.within(STEPS_KEPT_FOR, seen, now()).text())
+                        .strip();
     }
 
     public synchronized @Nullable Anchor anchor() {
-        return offset == null || unpublished ? null : new Anchor(offset, storedHash);
+        return offset == null || !toPublish().isEmpty() ? null : new Anchor(offset, storedText.hashCode());
     }
 
     /** What expires before this time is gone. For a day after a jump forward, the jump does not count. */

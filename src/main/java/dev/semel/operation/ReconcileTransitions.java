@@ -37,9 +37,8 @@ public final class ReconcileTransitions {
                 || !allowsResend(current, ResendRules.of(proposal), now)) {
             return Optional.empty();
         }
-        AttemptHistory sends = current.sends();
         return Optional.of(new OperationBuilder(current, now)
-                .sends(sends.plusOne(random.nextLong(), now, proposal.timeout(), sends.providerKey()))
+                .sends(current.sends().plusResend((int) random.nextLong(), now, proposal.timeout()))
                 .enter(new Status.InFlight(unknown))
                 .log(JournalEntry.Kind.RESEND, "")
                 .done());

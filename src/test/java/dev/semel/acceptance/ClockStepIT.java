@@ -140,6 +140,27 @@ class ClockStepIT extends Scenario {
     }
 
     @Test
+    void aStepBackThatNoSidecarSawDoesNotRenewAnApproval() {
+        String routes = "routes: [{name: approved, match: POST localhost/approved, approval: {expires: 4s}}]";
+        redis = RedisServer.startOn(clock);
+        semel = Semel.with().config(routes).redis(redis).start();
+        String operation = settled(keyed("/approved")).operation();
+        String revision = semel.operation(operation).path("revision").asText();
+        Reply approved = semel.api("/api/operations/" + operation + "/approve", "{\"revision\":\"" + revision + "\"}");
+        assertThat(approved.status()).isEqualTo(200);
+        semel.close();
+        clock.step(TEN_MINUTES.negated());
+
+        semel = Semel.with().config(routes).redis(redis).start();
+        Patience.sleep(4000);
+
+        // On a slow machine, the first sidecar has already seen it expire.
+        assertThat(repeatWhile(keyed("/approved"), "ledger_unavailable").error())
+                .isIn("not_sent", "approval_required");
+        assertNothingSent();
+    }
+
+    @Test
     void aSidecarThatIsSuspendedWhileItConnectsDoesNotSendWhenItWakes() {
         start(Stepping.HOST_OF_BOTH);
         try (MockTarget secure = secureTarget();

@@ -3,6 +3,8 @@ package dev.semel.acceptance;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.semel.harness.Fault;
+import dev.semel.harness.MockTarget;
+import dev.semel.harness.Patience;
 import dev.semel.harness.Reply;
 import dev.semel.harness.Request;
 import dev.semel.harness.Stall;
@@ -116,6 +118,25 @@ class LostAnswerIT extends OnEachLedger {
         assertError(repeat, 409, "already_completed");
         assertThat(repeat.json().path("result_id").asText()).isEqualTo("ord_1");
         assertSentOnce();
+    }
+
+    @Test
+    void aCallerWithoutAKeyDoesNotGetTheResultOfARequestThatTookItsRecordOver() {
+        Stall lookUp = Fault.stall();
+        target.script(Fault.dropWithoutEffect()).script(MockTarget.WRITES.negate(), lookUp);
+        var first = agent().sendInBackground(unkeyed("/looked-up/"));
+        Patience.until("it is looked up", () -> !target.reads().isEmpty());
+        String operation = semel().api("/api/operations?state=unknown&route=looked-up")
+                .json()
+                .at("/items/0/operation_id")
+                .asText();
+        assertThat(resolve(operation, "not_applied", null).status()).isEqualTo(200);
+        assertResult(send(unkeyed("/looked-up/")), "ord_1");
+
+        lookUp.release();
+
+        assertResult(first.join(), "ord_2");
+        assertEffects(2);
     }
 
     @Test

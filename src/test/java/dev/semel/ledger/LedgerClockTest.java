@@ -2,6 +2,8 @@ package dev.semel.ledger;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class LedgerClockTest {
@@ -10,6 +12,7 @@ class LedgerClockTest {
 
     private long steady = 5;
     private long store = START;
+    private String held = "";
     private final LedgerClock clock = started("", null);
 
     @Test
@@ -121,6 +124,120 @@ class LedgerClockTest {
 
         assertThat(sleeper.toPublish()).isEmpty();
         assertThat(sleeper.latest(START)).isEqualTo(clock.latest(START));
+    }
+
+    @Test
+    void aProcessThatMissedAJumpForwardDoesNotHideTheJumpBackAfterIt() {
+        LedgerClock away = started("", null);
+        jump(MINUTE / 2);
+        look(clock);
+        long approved = store;
+        pass(1_000);
+        store -= MINUTE;
+
+        look(away);
+        look(clock);
+
+        assertThat(started(held, null).latest(approved)).isEqualTo(approved + 1_000);
+        assertThat(started(held, null).earliest(START)).isLessThanOrEqualTo(START + 1_000);
+    }
+
+    @Test
+    void aProcessThatWakesAndPublishesFirstDoesNotHideTheTimeThatItSlept() {
+        long[] slept = {0};
+        LedgerClock sleeper = new LedgerClock(() -> steady - slept[0]);
+        look(sleeper, slept[0]);
+        pass(MINUTE / 2);
+        long approved = store;
+        pass(MINUTE / 2);
+        slept[0] = MINUTE;
+        store -= 3 * MINUTE;
+
+        look(sleeper, slept[0]);
+        look(clock);
+        look(sleeper, slept[0]);
+
+        assertThat(sleeper.latest(approved)).isEqualTo(approved + MINUTE / 2);
+        assertThat(started(held, null).latest(approved)).isEqualTo(approved + MINUTE / 2);
+    }
+
+    @Test
+    void aJumpForwardIsPublishedAlthoughAnotherProcessHasJustPublishedItsSuspension() {
+        long[] slept = {0};
+        LedgerClock sleeper = new LedgerClock(() -> steady - slept[0]);
+        look(sleeper, slept[0]);
+        pass(MINUTE);
+        slept[0] = MINUTE;
+        look(sleeper, slept[0]);
+        long sent = store;
+        store += 10 * MINUTE;
+
+        look(clock);
+
+        assertThat(started(held, null).earliest(sent)).isEqualTo(sent);
+    }
+
+    @Test
+    void aJumpThatManyProcessesSeeCountsOnce() {
+        List<LedgerClock> fleet =
+                Stream.generate(() -> started("", null)).limit(40).toList();
+        store -= 10 * MINUTE;
+
+        for (LedgerClock each : fleet) {
+            pass(20);
+            look(each);
+        }
+
+        LedgerClock later = started(held, null);
+        assertThat(later.latest(START)).isEqualTo(START + 800).isEqualTo(later.earliest(START));
+        assertThat(held.split(" ")).hasSize(2);
+    }
+
+    @Test
+    void noNumberOfLaterJumpsHidesAJumpBack() {
+        long began = steady;
+        for (int i = 0; i < 100; i++) {
+            jump(-1_000);
+            pass(MINUTE);
+            look(clock);
+        }
+
+        assertThat(started(held, null).latest(START)).isEqualTo(START + steady - began);
+        assertThat(started(held, null).latest(store)).isEqualTo(store);
+        assertThat(held.split(" ")).hasSize(64);
+    }
+
+    @Test
+    void theStoresHighestTimeShowsAJumpBackThatNobodyHasPublished() {
+        LedgerClock late = new LedgerClock(() -> steady);
+
+        late.hear("", START - MINUTE, START + MINUTE, steady, null);
+
+        assertThat(late.latest(START)).isEqualTo(START + MINUTE);
+        assertThat(SetBacks.parse(late.toPublish()).since(START)).isEqualTo(2 * MINUTE);
+    }
+
+    @Test
+    void aJumpBackIsForgottenAfterThirtyDays() {
+        jump(-365 * 24 * Sample.HOUR);
+        look(clock);
+        pass(30 * 24 * Sample.HOUR);
+        look(clock);
+
+        assertThat(clock.latest(store)).isEqualTo(store);
+        assertThat(started(held, null).latest(store)).isEqualTo(store);
+    }
+
+    /** Reads the store, and publishes at once what that shows. */
+    private void look(LedgerClock process) {
+        look(process, 0);
+    }
+
+    private void look(LedgerClock process, long slept) {
+        process.adopt(held, null);
+        process.learn(store, steady - slept);
+        held = process.toPublish().isEmpty() ? held : process.toPublish();
+        process.adopt(held, null);
     }
 
     private LedgerClock started(String published, LedgerClock.Anchor left) {

@@ -43,6 +43,24 @@ class NoKeyRuleTest {
     }
 
     @Test
+    void aCallerGetsTheResultOfItsResendButNotThatOfARequestThatTookItsRecordOver() {
+        Operation attempt = ask.first();
+        Arrival caller = Arrival.at(T).sending(attempt, false);
+        Operation unknown = Lives.ended(attempt, LOST);
+        Operation resend = ask.resent(unknown);
+        Operation takeover = ask.meets(Lives.released(unknown), T + 1).operation();
+        Operation theirs = delivered(completed(takeover, takeover, T + 2), T + 2);
+
+        assertThat(resend.sends().token()).isNotEqualTo(attempt.sends().token());
+        assertThat(caller.isBoundTo(completed(resend, resend, T + 2))).isTrue();
+        assertThat(theirs.id()).isEqualTo(attempt.id());
+        assertThat(Admission.next(theirs, ask.proposal(), caller, T + 3, Lives.RANDOM)
+                        .reason())
+                .isEqualTo(Reason.FORWARDED);
+        assertThat(Arrival.at(T).sending(attempt, true).isBoundTo(theirs)).isTrue();
+    }
+
+    @Test
     void anOverlapWithinASecondIsOwedNothing() {
         Admission overlap = ask.meets(ask.first(), T + 999);
 

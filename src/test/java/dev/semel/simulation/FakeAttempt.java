@@ -57,7 +57,7 @@ final class FakeAttempt {
         world.story.tell(() ->
                 process + " sends " + call.method() + " for " + call.headers().first("Reference"));
         if (!call.method().equals("GET")) {
-            world.referee.sending(call.headers(), process);
+            world.referee.sending(call.headers());
         }
         if (world.weather.strikes(Fault.REQUEST_LOST)) {
             cut();

@@ -22,7 +22,7 @@ final class Records {
     private long clockOffset;
     private long setBack;
     private String steps = "";
-    private int stepsNoted;
+    private long highest;
     private long generation;
 
     Records(World world) {
@@ -37,9 +37,6 @@ final class Records {
     void setClock(long by) {
         clockOffset += by;
         setBack += Math.max(0, -by);
-        if (by < 0) {
-            world.sidecars.forEach(each -> each.time().ledgerJumpsBack());
-        }
         world.story.tell(() -> "the ledger's clock jumps by " + by + " ms");
     }
 
@@ -52,17 +49,19 @@ final class Records {
         return steps;
     }
 
-    /** Keeps the clock's steps as a process tells them, if they are new and none has come since it last read, and gives them. */
+    /** Keeps the clock's steps as a process tells them, if none has come since it last read, and gives them. */
     String publish(String lastRead, String newSteps) {
-        if (!newSteps.isEmpty() && steps.equals(lastRead) && !steps.equals(newSteps)) {
+        highest = Math.max(highest, time());
+        if (!newSteps.isEmpty() && steps.equals(lastRead)) {
             steps = newSteps;
-            stepsNoted++;
+            highest = time();
         }
         return steps;
     }
 
-    int stepsNoted() {
-        return stepsNoted;
+    /** The highest time that a look has found since the steps last changed. */
+    long highest() {
+        return highest;
     }
 
     /** Nothing is lost or erased, so the generation alone must keep the saved requests from being sent. */

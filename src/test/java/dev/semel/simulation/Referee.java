@@ -17,8 +17,6 @@ import java.util.Set;
 
 /** Checks the {@link Invariant}s against the target's orders and its own notes, and never by Semel's reasoning. */
 final class Referee {
-    private static final int JUMPS_REMEMBERED = 32;
-
     private final World world;
     private final Map<Invariant, String> violations = new EnumMap<>(Invariant.class);
     private final Map<String, Consent> consents = new HashMap<>();
@@ -38,7 +36,7 @@ final class Referee {
         this.world = world;
     }
 
-    private record Consent(String revision, long at, long until, long setBack, int stepsNoted) {}
+    private record Consent(String revision, long until) {}
 
     /** Violations are noted and not thrown, because Semel's futures would catch them. */
     void broken(Invariant invariant, String how) {
@@ -70,14 +68,7 @@ final class Referee {
         world.checks.approved(shown.id().reference());
         // An attempt that is reserved just in time may leave as late as its deadline.
         long until = world.clock.now() + world.route.approvalLasts() + world.route.timeout() + Route.CLOCK_ERROR;
-        consents.put(
-                shown.id().reference(),
-                new Consent(
-                        shown.revision().digest(),
-                        world.clock.now(),
-                        until,
-                        world.records.setBack(),
-                        world.records.stepsNoted()));
+        consents.put(shown.id().reference(), new Consent(shown.revision().digest(), until));
     }
 
     void released(Operation shown) {
@@ -92,7 +83,7 @@ final class Referee {
         correctedAt.put(shown.id().reference(), world.clock.now());
     }
 
-    void sending(Headers request, FakeProcess sender) {
+    void sending(Headers request) {
         String reference = request.first("Reference");
         perhapsSent.add(reference);
         world.checks.sending(request);
@@ -103,17 +94,10 @@ final class Referee {
                 || world.route.needsApproval(Integer.parseInt(request.first("Amount")));
         boolean given = consent != null
                 && consent.revision().equals(request.first("Revision"))
-                && (world.clock.now() <= consent.until() || isAgeHidden(consent, sender));
+                && world.clock.now() <= consent.until();
         if (needed && !given) {
             broken(Invariant.VALID_APPROVAL, request.first("Revision") + " was sent without a valid approval");
         }
-    }
-
-    /** The two ways in which, as docs/ledger.md says, a jump back can go uncounted. */
-    private boolean isAgeHidden(Consent consent, FakeProcess sender) {
-        boolean forgotten = world.records.setBack() > consent.setBack()
-                && world.records.stepsNoted() - consent.stepsNoted() > JUMPS_REMEMBERED;
-        return forgotten || sender.time().hasMissedAJumpBack(consent.at());
     }
 
     private boolean isOvertaken(Work late) {

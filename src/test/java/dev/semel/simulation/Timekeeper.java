@@ -15,8 +15,6 @@ final class Timekeeper {
     private String lastRead;
     private long slept;
     private long sleptUntil;
-    private long sleptThroughJumpAt;
-    private long lastReadAt;
 
     /** The wall clock less the steady one: now, and when the ledger's was last read. */
     private long wallOffset;
@@ -29,8 +27,7 @@ final class Timekeeper {
         // The first reading has been on its way for a while.
         long age = world.random.nextLong(Route.CLOCK_ERROR + 1);
         lastRead = world.records.steps();
-        reckoning.adopt(lastRead, null);
-        reckoning.learn(world.records.time() - age, steady() - age);
+        reckoning.hear(lastRead, world.records.time() - age, world.records.highest() - age, steady() - age, null);
     }
 
     long steady() {
@@ -42,17 +39,6 @@ final class Timekeeper {
         sleptUntil = world.clock.now() + millis;
         slept += millis;
         wallOffset += millis;
-    }
-
-    void ledgerJumpsBack() {
-        if (world.clock.now() < sleptUntil) {
-            sleptThroughJumpAt = world.clock.now();
-        }
-    }
-
-    /** Whether it slept through a jump back after {@code since}, and last looked before the console had noted that. */
-    boolean hasMissedAJumpBack(long since) {
-        return sleptThroughJumpAt >= since && lastReadAt <= sleptThroughJumpAt + LOOKS_EVERY;
     }
 
     void setWallClock(long by) {
@@ -71,20 +57,18 @@ final class Timekeeper {
         private final String basis = lastRead;
         private String steps;
         private long time;
-        private long ranAt;
+        private long highest;
 
         Look run() {
             steps = world.records.publish(basis, toPublish);
             time = world.records.time();
-            ranAt = world.clock.now();
+            highest = world.records.highest();
             return this;
         }
 
         void hear() {
             lastRead = steps;
-            lastReadAt = ranAt;
-            reckoning.adopt(steps, null);
-            reckoning.learn(time, asked);
+            reckoning.hear(steps, time, highest, asked, null);
             wallOffsetAtLook = wallOffsetBefore;
         }
     }

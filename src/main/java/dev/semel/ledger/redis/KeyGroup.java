@@ -209,19 +209,18 @@ final class KeyGroup {
         return redis.run(RedisScript.QUERY, keys.declared(number, "steps"), List.of("clock"), began)
                 .map(ScriptCall.Reply::value)
                 .onSuccess(
-                        reply -> learnTime(reply.get(0).toLong(), reply.get(1).toString(), asked));
+                        reply -> learnTime(reply.get(0).toLong(), reply.get(1).toString(), 0, asked));
     }
 
-    private void learnTime(long time, String storedSteps, long asked) {
+    private void learnTime(long time, String storedSteps, long highest, long asked) {
         steps = storedSteps;
-        clock.adopt(steps, witness.inheritedAnchor());
-        clock.learn(time, asked);
+        clock.hear(steps, time, highest, asked, witness.inheritedAnchor());
     }
 
     private void take(Response reply, long asked) {
         long time = reply.get(0).toLong();
         if (number == 0) {
-            learnTime(time, reply.get(5).toString(), asked);
+            learnTime(time, reply.get(5).toString(), reply.get(15).toLong(), asked);
         } else {
             long ahead = time - clock.now();
             skew = Math.max(ahead, Math.min(0, ahead + LedgerClock.steadyMillis() - asked));

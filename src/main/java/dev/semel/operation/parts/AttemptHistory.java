@@ -7,7 +7,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param total attempts that reached the target or may have
  * @param ofRevision the same, since the last revision or release
- * @param token names the latest attempt, so that its owner can tell it from a later one; 0 before the first
+ * @param token names the latest attempt, so that its owner can tell it from a later one; 0 before the first. A resend
+ *     keeps the upper half
  * @param sentAt when the latest attempt was reserved
  * @param deadline no byte of the latest attempt leaves after this time
  */
@@ -26,6 +27,8 @@ public record AttemptHistory(
     /** How long past its deadline TCP may still deliver an attempt, and a target still run it. */
     public static final long DELIVERY_MARGIN = 120_000;
 
+    private static final long UPPER_HALF = -1L << Integer.SIZE;
+
     /**
      * The key under which the target itself suppresses repeats.
      *
@@ -39,6 +42,15 @@ public record AttemptHistory(
 
     public AttemptHistory plusOne(long newToken, long now, long timeout, @Nullable ProviderKey key) {
         return new AttemptHistory(total + 1, ofRevision + 1, newToken, now, now + timeout, key);
+    }
+
+    public AttemptHistory plusResend(int random, long now, long timeout) {
+        return plusOne((token & UPPER_HALF) | Integer.toUnsignedLong(random), now, timeout, providerKey);
+    }
+
+    /** Whether the latest attempt is the same as that of {@code earlier}, or a resend of it. */
+    public boolean continues(AttemptHistory earlier) {
+        return (token & UPPER_HALF) == (earlier.token & UPPER_HALF);
     }
 
     /** Takes back the latest attempt, of which no byte left. A key that only it carried has never been seen. */
