@@ -28,6 +28,7 @@ class ReceiverIT {
     private final Path terminal = Scratch.folder().resolve("tmux");
     private final int http = Ports.free();
     private final int grpc = Ports.free();
+    private long pid;
 
     @AutoClose
     private final MockTarget target = MockTarget.http();
@@ -36,13 +37,15 @@ class ReceiverIT {
     void startReceiver() {
         String viewer = "AUTH_TOKEN=c0llector exec %s --host 127.0.0.1 --http %d --grpc %d --disable-internal-metrics"
                 .formatted(Tools.program("collector", "otel-tui"), http, grpc);
-        tmux("new-session", "-d", "-x", 240, "-y", 70, viewer);
+        pid = Long.parseLong(tmux("new-session", "-d", "-P", "-F", "#{pane_pid}", "-x", 240, "-y", 70, viewer)
+                .strip());
         eventually().ignoreExceptions().untilAsserted(() -> new Socket(InetAddress.getLoopbackAddress(), http).close());
     }
 
+    /** The Collector outlives its terminal, because it takes a hang-up for a reload. tmux ends with it. */
     @AfterEach
     void stopReceiver() {
-        tmux("kill-server");
+        ProcessHandle.of(pid).ifPresent(ProcessHandle::destroyForcibly);
     }
 
     @ParameterizedTest
