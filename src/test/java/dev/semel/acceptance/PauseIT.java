@@ -108,6 +108,7 @@ class PauseIT extends Scenario {
         Reply held = send(keyed("/saved"));
         assertError(held, 503, "paused");
         assertThat(held.json().get("detail").asText()).contains("will be sent once they are resumed");
+        assertThat(ops("show", held.operation()).succeeded().err()).contains("The route saved is paused");
         Patience.sleep(2_500);
         assertNothingSent();
 

@@ -54,6 +54,23 @@ abstract class OpsCommand implements Callable<Integer> {
     /** Adds what the answer does not say. It goes to standard error, so that {@code --json} stays one document. */
     void warn(OpsClient api, PrintWriter err) {}
 
+    static void warnOfStoppedWrites(OpsClient api, PrintWriter err) {
+        try {
+            JsonNode condition = api.get("ledger").document();
+            if (condition.hasNonNull("problem")) {
+                String remedy = condition.path("emptied").asBoolean() ? " `semel ops accept-loss` does that." : "";
+                boolean observing = condition.path("observing").asText().equals("all");
+                err.println((observing ? "Writes may go unrecorded. " : "No write can be sent. ")
+                        + OpsText.of(condition, "problem")
+                        + remedy);
+            }
+            OpsPauses.printInForce(api.get("pauses").document(), err);
+        } catch (CommandFailure unanswered) {
+            // The answer is printed, so the exit status stays 0.
+            err.println("The ledger's condition is not known. " + unanswered.getMessage());
+        }
+    }
+
     /** Whether all that was asked for is done, given that the API agreed. */
     boolean isWhole(JsonNode answer) {
         return true;

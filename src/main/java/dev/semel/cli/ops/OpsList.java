@@ -3,7 +3,6 @@ package dev.semel.cli.ops;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.semel.cli.options.CommandFailure;
 import io.quarkus.runtime.annotations.RegisterForReflection;
 import java.io.PrintWriter;
 import java.net.URLEncoder;
@@ -119,19 +118,6 @@ final class OpsList extends OpsCommand {
     /** An emptied ledger would otherwise pass for one in which nothing waits. */
     @Override
     void warn(OpsClient api, PrintWriter err) {
-        try {
-            JsonNode condition = api.get("ledger").document();
-            if (condition.hasNonNull("problem")) {
-                String remedy = condition.path("emptied").asBoolean() ? " `semel ops accept-loss` does that." : "";
-                boolean observing = condition.path("observing").asText().equals("all");
-                err.println((observing ? "Writes may go unrecorded. " : "No write can be sent. ")
-                        + OpsText.of(condition, "problem")
-                        + remedy);
-            }
-            OpsPauses.printInForce(api.get("pauses").document(), err);
-        } catch (CommandFailure unanswered) {
-            // The list is printed, so the exit status stays 0.
-            err.println("The ledger's condition is not known. " + unanswered.getMessage());
-        }
+        warnOfStoppedWrites(api, err);
     }
 }

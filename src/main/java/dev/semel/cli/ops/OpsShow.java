@@ -80,6 +80,12 @@ final class OpsShow extends OpsCommand {
         }
     }
 
+    /** The explanation may say that it is about to be sent. */
+    @Override
+    void warn(OpsClient api, PrintWriter err) {
+        warnOfStoppedWrites(api, err);
+    }
+
     private static void printParameters(JsonNode operation, PrintWriter out) {
         if (!operation.hasNonNull("parameters")) {
             out.printf("%nThe parameters are not kept.%n");
