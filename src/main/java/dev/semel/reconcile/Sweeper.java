@@ -83,7 +83,7 @@ public final class Sweeper {
     }
 
     private boolean hasLapsed(Operation attempt) {
-        return ledger.earliest(attempt.sends().sentAt()) >= attempt.sends().leaseEnd();
+        return attempt.sends().hasLapsed(ledger::earliest);
     }
 
     /** Each unknown is read once as it falls due, so those that stay due cannot hold up the ones behind them. */

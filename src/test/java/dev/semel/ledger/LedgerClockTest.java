@@ -2,6 +2,7 @@ package dev.semel.ledger;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.semel.operation.parts.AttemptHistory;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -215,6 +216,21 @@ class LedgerClockTest {
 
         assertThat(late.latest(START)).isEqualTo(START + MINUTE);
         assertThat(SetBacks.parse(late.toPublish()).since(START)).isEqualTo(2 * MINUTE);
+    }
+
+    @Test
+    void aLeaseLapsesNeitherByAJumpForwardNorLongAfterARenewalThatFollowsOne() {
+        AttemptHistory sent = AttemptHistory.NONE.plusOne(1, START, 10_000, null);
+        jump(24 * Sample.HOUR);
+        AttemptHistory renewed = sent.withDeadline(store + 10_000);
+
+        pass(14_999);
+        assertThat(sent.hasLapsed(clock::earliest)).isFalse();
+        pass(1);
+        assertThat(sent.hasLapsed(clock::earliest)).isTrue();
+        assertThat(renewed.hasLapsed(clock::earliest)).isFalse();
+        pass(MINUTE);
+        assertThat(renewed.hasLapsed(clock::earliest)).isTrue();
     }
 
     @Test

@@ -123,14 +123,14 @@ record Mistake(String name, Plot plot, Invariant breaks, String file, String rig
                     EDITED_ROUTES,
                     ONE_EFFECT,
                     "operation/Aliases",
-                    "request.isSameUnderOtherRules(theirs)",
+                    "request.isSameUnderOtherRules(earlier)",
                     "false"),
             new Mistake(
                     "an edit of the routes changes the same bytes",
                     EDITED_ROUTES,
                     NO_FALSE_REFUSAL,
                     "operation/Proposal",
-                    "isSameUnderOtherRules(theirs.traits())",
+                    "isSameUnderOtherRules(operation)",
                     "false"),
             new Mistake(
                     "a released record hides one from before an edit",

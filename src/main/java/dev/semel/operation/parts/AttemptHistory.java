@@ -1,5 +1,6 @@
 package dev.semel.operation.parts;
 
+import java.util.function.LongUnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,6 +28,7 @@ public record AttemptHistory(
     /** How long past its deadline TCP may still deliver an attempt, and a target still run it. */
     public static final long DELIVERY_MARGIN = 120_000;
 
+    private static final long MINUTE = 60_000;
     private static final long UPPER_HALF = -1L << Integer.SIZE;
 
     /**
@@ -38,6 +40,16 @@ public record AttemptHistory(
 
     public long leaseEnd() {
         return deadline + LEASE_GRACE;
+    }
+
+    /**
+     * Whether the lease has run out in steady time. One that was renewed after a jump forward looks longer by that jump,
+     * so a minute since the clock passed its end is enough too.
+     *
+     * @param earliest what the clock would show at least, had it run steadily since a given time
+     */
+    public boolean hasLapsed(LongUnaryOperator earliest) {
+        return earliest.applyAsLong(sentAt) >= leaseEnd() || earliest.applyAsLong(leaseEnd()) >= leaseEnd() + MINUTE;
     }
 
     public AttemptHistory plusOne(long newToken, long now, long timeout, @Nullable ProviderKey key) {
