@@ -1,6 +1,7 @@
 package dev.semel.app;
 
 import dev.semel.ledger.Pauses;
+import dev.semel.policy.LivePolicy;
 import dev.semel.telemetry.Telemetry;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -13,11 +14,13 @@ import org.jspecify.annotations.Nullable;
 final class PauseReports implements Consumer<Pauses> {
     private final MeterRegistry registry;
     private final Telemetry telemetry;
+    private final LivePolicy live;
     private volatile Pauses seen = Pauses.NONE;
 
-    PauseReports(MeterRegistry registry, Telemetry telemetry) {
+    PauseReports(MeterRegistry registry, Telemetry telemetry, LivePolicy live) {
         this.registry = registry;
         this.telemetry = telemetry;
+        this.live = live;
         register(null);
     }
 
@@ -33,7 +36,15 @@ final class PauseReports implements Consumer<Pauses> {
                 .forEach(change -> telemetry.warn("Operator " + change.operator()
                         + (change.pauses() ? " paused " : " lifted the pause of ")
                         + (change.route() == null ? "all routes" : "the route " + change.route()) + " at "
-                        + Instant.ofEpochMilli(change.at()) + "."));
+                        + Instant.ofEpochMilli(change.at()) + "." + doubt(change)));
+    }
+
+    private String doubt(Pauses.Change change) {
+        return !change.pauses()
+                        || change.route() == null
+                        || live.current().protectedNames().contains(change.route())
+                ? ""
+                : " This Semel protects no route of that name. If it was renamed, its new writes are NOT paused.";
     }
 
     private void register(@Nullable String route) {

@@ -1,6 +1,8 @@
 package dev.semel.app;
 
+import dev.semel.attempt.StopSwitch;
 import dev.semel.cli.options.PolicyOptions;
+import dev.semel.ledger.Pauses;
 import dev.semel.policy.LivePolicy;
 import dev.semel.policy.ObservedRoutes;
 import dev.semel.policy.Policy;
@@ -29,6 +31,7 @@ final class RouteWatcher {
 
     private final PolicyOptions options;
     private final LivePolicy live;
+    private final StopSwitch stopSwitch;
     private final EventLoop loop;
     private final Log log;
     private final Telemetry telemetry;
@@ -36,6 +39,7 @@ final class RouteWatcher {
     private final Consumer<Policy> putInForce;
     private final ScheduledExecutorService thread = Executors.newSingleThreadScheduledExecutor(Workers.named("routes"));
     private @Nullable Future<?> schedule;
+    private Pauses judgedUnder = Pauses.NONE;
     private Reading latest;
     private Reading judged;
 
@@ -44,14 +48,15 @@ final class RouteWatcher {
 
     RouteWatcher(
             PolicyOptions options,
-            LivePolicy live,
+            Sidecar sidecar,
             EventLoop loop,
             Log log,
             Telemetry telemetry,
             HomeSecrets secrets,
             Consumer<Policy> putInForce) {
         this.options = options;
-        this.live = live;
+        live = sidecar.live();
+        stopSwitch = sidecar.stopSwitch();
         this.loop = loop;
         this.log = log;
         this.telemetry = telemetry;
@@ -82,8 +87,11 @@ final class RouteWatcher {
         try {
             Reading before = latest;
             latest = read();
-            if (latest.equals(before) && !latest.equals(judged)) {
+            Pauses pauses = stopSwitch.known();
+            boolean mayBeResumed = live.refusal() == Reload.Cause.PAUSED && !pauses.equals(judgedUnder);
+            if (latest.equals(before) && (!latest.equals(judged) || mayBeResumed)) {
                 judged = latest;
+                judgedUnder = pauses;
                 judge(latest);
             }
         } catch (RuntimeException | OutOfMemoryError | StackOverflowError fault) {
@@ -116,7 +124,11 @@ final class RouteWatcher {
             announce(name + " again holds the routes that are in force.");
         } else {
             Reload reload = Reload.judge(
-                    live.current(), name, reading.text(), text -> secrets.requireKeyFor(options.parse(text)));
+                    live.current(),
+                    name,
+                    reading.text(),
+                    text -> secrets.requireKeyFor(options.parse(text)),
+                    judgedUnder::covers);
             if (reload instanceof Reload.Taken taken) {
                 putInForce.accept(taken.policy());
                 boolean observes = taken.policy().observed().scope() != ObservedRoutes.Scope.NONE;

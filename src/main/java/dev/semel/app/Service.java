@@ -116,13 +116,7 @@ public final class Service implements AutoCloseable {
             return onlyObserves() ? Future.succeededFuture() : firstLook;
         });
         watcher = new RouteWatcher(
-                options.policy,
-                sidecar.live(),
-                loop,
-                plan.log(),
-                reporter,
-                secrets,
-                next -> reload(next, ledger, sidecar));
+                options.policy, sidecar, loop, plan.log(), reporter, secrets, next -> reload(next, ledger, sidecar));
         platform.readiness().serving(true);
     }
 
@@ -146,7 +140,8 @@ public final class Service implements AutoCloseable {
 
     private void listen(Sidecar sidecar) {
         if (!onlyObserves()) {
-            loop.await(() -> sidecar.stopSwitch().follow(new PauseReports(platform.registry(), reporter)));
+            loop.await(
+                    () -> sidecar.stopSwitch().follow(new PauseReports(platform.registry(), reporter, sidecar.live())));
         }
         proxyPort = loop.await(() -> sidecar.start(plan.proxy())
                 .recover(failure ->

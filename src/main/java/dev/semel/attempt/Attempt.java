@@ -26,8 +26,7 @@ public final class Attempt implements AttemptListener {
             new Outcome.Lost(UnknownCause.INCONCLUSIVE_ANSWER, "there was no memory to spare for reading the answer");
 
     private static final SendResult PAUSED = new SendResult.NotSent(StopSwitch.PAUSED.detail(), false);
-    private static final SendResult PAUSES_UNKNOWN =
-            new SendResult.NotSent("the ledger did not say whether its route is paused", false);
+    private static final SendResult PAUSES_UNKNOWN = new SendResult.NotSent(StopSwitch.NOT_KNOWN.detail(), false);
     private static final SendResult STALE = new SendResult.NotSent("its precondition was read too long before", false);
 
     private final AttemptRunner runner;

@@ -15,11 +15,16 @@ import org.jspecify.annotations.Nullable;
 /** What this process knows of the pauses. It reads them in the background, so that a write need not. */
 public final class StopSwitch {
     public static final Outcome.Unsent PAUSED = Outcome.Unsent.PAUSED;
+    public static final Outcome.Unsent NOT_KNOWN =
+            new Outcome.Unsent("the ledger did not say whether its route is paused");
 
     /** Counted from when the ledger was asked, so a pause holds everywhere this long after it is stored. */
     private static final long TRUSTED_MILLIS = 2_000;
 
     private static final long EVERY_MILLIS = 1_000;
+
+    /** An answer is out of date on arrival if the ledger or this process stalled, which seldom happens so often. */
+    private static final int MOST_READS = 5;
 
     private final Ledger ledger;
     private final Timers timers;
@@ -64,14 +69,19 @@ public final class StopSwitch {
 
     /** Succeeds once {@link #known} is recent enough to send by, which it nearly always is already. */
     Future<?> catchUp() {
+        return catchUp(0);
+    }
+
+    /** The first read may have been under way, and so says little of the ledger as it is now. */
+    private Future<Void> catchUp(int reads) {
         if (isCurrent()) {
             return Future.succeededFuture();
         }
-        // A read that was under way may have begun too long ago.
-        return join().compose(first -> isCurrent() ? Future.succeededFuture(first) : join())
-                .compose(second -> isCurrent()
-                        ? Future.succeededFuture()
-                        : Future.failedFuture(new LedgerUnavailable("The ledger answers too slowly.", false)));
+        if (reads == MOST_READS) {
+            return Future.failedFuture(new LedgerUnavailable("The ledger answers too slowly.", false));
+        }
+        return join().transform(read ->
+                read.succeeded() || reads == 0 ? catchUp(reads + 1) : Future.failedFuture(read.cause()));
     }
 
     private boolean isCurrent() {

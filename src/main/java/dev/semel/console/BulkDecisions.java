@@ -153,6 +153,6 @@ record BulkDecisions(Ledger ledger, Decisions decisions) {
         return choice == Choice.COMPLETED
                 ? "Each is recorded as having taken effect. One that did not is lost, because its repeat is told that it is done."
                 : "Every one of these that did take effect, or still does, will happen twice, because it can then be sent again."
-                        + " In an outage some usually did, so check each at the target first.";
+                        + " On a route with deliver, Semel sends it by itself. In an outage some usually did, so check each at the target first.";
     }
 }

@@ -43,7 +43,7 @@ final class DeliveryView {
         Obstacle obstacle = saved.obstacle();
         if (obstacle != null) {
             return " Semel does not send it by itself, because " + obstacle.clause() + "."
-                    + (saved.isKept() ? " It stays saved, and is sent if such a Semel starts." : "");
+                    + (saved.isKept() ? " It stays saved for ten minutes, and is sent if such a Semel starts." : "");
         }
         if (Mcp.needsItsSession(saved.request())) {
             return " Semel can send it by itself only while the agent's MCP session is open, and after that it needs the agent.";

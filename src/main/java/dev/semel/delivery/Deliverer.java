@@ -147,7 +147,7 @@ public final class Deliverer {
             store(claimed, DeliveryTransitions.stop(claimed, Obstacle.ROUTE_CHANGED, ledger.now()))
                     .onFailure(BackgroundFailures.reportTo(telemetry));
         } else if (after != null) {
-            if (result.reason() == Reason.FORWARDED) {
+            if (result.reason() == Reason.FORWARDED || result.reason() == Reason.PRECONDITION_FAILED) {
                 telemetry.delivered(after);
             }
             reportObstacle(claimed, after);

@@ -125,13 +125,18 @@ final class FollowUp {
         if (outcome.equals(StopSwitch.PAUSED)) {
             return done(results.held(Reason.PAUSED, operation, ""));
         }
+        if (outcome.equals(StopSwitch.NOT_KNOWN) && !attempt.stored()) {
+            return done(new CallerResult.Held(Reason.LEDGER_UNAVAILABLE, null, outcome.detail(), 0));
+        }
         if (operation.state() == State.READY && attempt.stored() && !listener.isStreaming() && mayRetry(operation)) {
             listener.discardAnswer();
             reservation.unbind();
             return await(operation, retryAt(operation));
         }
         // The target's own "try later" would hide from the agent that Semel is going to.
-        boolean takenOver = DeliveryTransitions.isPending(operation) && !listener.isStreaming();
+        boolean takenOver = DeliveryTransitions.isPending(operation)
+                && operation.sends().ofRevision() < write.proposal().sendLimit()
+                && !listener.isStreaming();
         return done(
                 answered == null || takenOver
                         ? results.held(Reason.NOT_SENT, operation, outcome.detail())

@@ -29,6 +29,9 @@ public final class DeliveryTransitions {
 
     private static final long AFTER_NOBODY_COULD = 30_000;
 
+    /** Long enough for the process that can send it to be restarted. */
+    private static final long KEPT_FOR_OTHERS = 10 * 60_000;
+
     private DeliveryTransitions() {}
 
     /** When some process must next look at the saved request, to send it or to erase it. */
@@ -85,7 +88,7 @@ public final class DeliveryTransitions {
         }
         return earlier != null && isAsGood(earlier, offered)
                 ? Optional.empty()
-                : Optional.of(with(operation, offered, now));
+                : Optional.of(holding(operation, offered, now).done());
     }
 
     private static boolean isOpenTo(Admission decided, Proposal request) {
@@ -143,9 +146,23 @@ public final class DeliveryTransitions {
         return putOff(current, null, 0, CLAIM, now);
     }
 
-    /** Says why a request that has long been due is not sent. It is kept, and the tries too. */
+    /**
+     * Says why a request that has long been due is not sent. That spends no try, but it is not kept for long: the write
+     * may be done another way, and must then not go out when its route returns.
+     */
     public static Optional<Operation> leave(Operation current, Obstacle why, long now) {
-        return putOff(current, why, LEFT_TO_OTHERS, AFTER_NOBODY_COULD, now);
+        SavedRequest saved = current.saved();
+        Obstacle met = saved == null ? null : saved.obstacle();
+        Obstacle next = met == null ? why : now - stoppedAt(current) < KEPT_FOR_OTHERS ? met : Obstacle.UNCLAIMED;
+        return putOff(current, next, LEFT_TO_OTHERS, AFTER_NOBODY_COULD, now);
+    }
+
+    private static long stoppedAt(Operation operation) {
+        return operation.journal().stream()
+                .filter(entry -> entry.kind() == JournalEntry.Kind.DELIVERY_STOPPED)
+                .mapToLong(JournalEntry::at)
+                .max()
+                .orElse(operation.since());
     }
 
     private static Optional<Operation> putOff(
@@ -159,18 +176,22 @@ public final class DeliveryTransitions {
                 : Optional.empty();
     }
 
+    /** People hear of it once it is final and the write is ready to go, so that they can safely do it another way. */
     private static Operation with(Operation current, SavedRequest saved, long now) {
+        OperationBuilder draft = holding(current, saved, now);
+        if (!saved.isKept() && current.state() == State.READY) {
+            draft.newVersion().announce(Notice.Type.DELIVERY_STOPPED);
+        }
+        return draft.done();
+    }
+
+    private static OperationBuilder holding(Operation current, SavedRequest saved, long now) {
         OperationBuilder draft = new OperationBuilder(current, now).saved(saved);
         SavedRequest before = current.saved();
         Obstacle met = saved.obstacle();
-        if (met != null && (before == null || before.obstacle() != met)) {
-            draft.log(JournalEntry.Kind.DELIVERY_STOPPED, met.code());
-            // In any other state a person has yet to decide, and then sees the reason.
-            if (current.state() == State.READY) {
-                draft.newVersion().announce(Notice.Type.DELIVERY_STOPPED);
-            }
-        }
-        return draft.done();
+        return met != null && (before == null || before.obstacle() != met)
+                ? draft.log(JournalEntry.Kind.DELIVERY_STOPPED, met.code())
+                : draft;
     }
 
     /**

@@ -184,7 +184,9 @@ public record Operation(
         long needed = status instanceof Status.Completed
                 ? NoKeyRule.heldUntil(this)
                 : Math.max(nextAttemptAt(), approval == null ? 0 : RecordSettings.after(since, approval.lasts()));
-        return Math.max(RecordSettings.after(since, kept), needed);
+        boolean waits = status instanceof Status.Ready || status instanceof Status.AwaitingApproval;
+        long promised = waits && saved != null ? saved.neededUntil() : 0;
+        return Math.max(RecordSettings.after(since, kept), Math.max(needed, promised));
     }
 
     /** When the ledger must forget a completed operation's parameters, or {@link RecordSettings#FOREVER}. */

@@ -6,6 +6,7 @@ import dev.semel.operation.parts.AttemptHistory;
 import dev.semel.operation.parts.Flag;
 import dev.semel.operation.parts.JournalEntry;
 import dev.semel.operation.parts.Notice;
+import dev.semel.operation.parts.Obstacle;
 import dev.semel.operation.parts.OperationId;
 import dev.semel.operation.parts.OwedAnswers;
 import dev.semel.operation.parts.PendingWebhook;
@@ -122,6 +123,11 @@ final class OperationBuilder {
             announce(Notice.Type.AWAITING_APPROVAL);
         } else if (next instanceof Status.Unknown unknown && unknown.checks() == 0) {
             announce(Notice.Type.UNKNOWN);
+        }
+        // Its request was erased while it waited, and its agent may have been told not to come back.
+        Obstacle obstacle = saved == null ? null : saved.obstacle();
+        if (obstacle != null && next instanceof Status.Ready && (decider != null || from.state() == State.UNKNOWN)) {
+            log(JournalEntry.Kind.DELIVERY_STOPPED, obstacle.code()).announce(Notice.Type.DELIVERY_STOPPED);
         }
         return this;
     }

@@ -1,5 +1,6 @@
 package dev.semel.policy;
 
+import dev.semel.policy.expression.Expression;
 import dev.semel.policy.match.RoutePattern;
 import dev.semel.policy.route.Route;
 import dev.semel.policy.route.Route.Action;
@@ -9,7 +10,9 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiPredicate;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -66,6 +69,41 @@ final class Loosening {
             }
         }
         return Optional.ofNullable(found).or(this::ofRights);
+    }
+
+    /** The first way in which writes that a pause stops could get a route that it does not stop, as a clause. */
+    Optional<String> findWayRoundPause(Predicate<Route> wasStopped, Predicate<Route> isStopped) {
+        return IntStream.range(0, oldRoutes.size())
+                .filter(was -> wasStopped.test(oldRoutes.get(was)))
+                .mapToObj(was -> wayRoundPause(was, isStopped))
+                .flatMap(Optional::stream)
+                .findFirst();
+    }
+
+    private Optional<String> wayRoundPause(int was, Predicate<Route> isStopped) {
+        Route paused = oldRoutes.get(was);
+        for (int i = 0; i < newRoutes.size(); i++) {
+            Route route = newRoutes.get(i);
+            boolean stops =
+                    isStopped.test(route) || (isFallback(route) ? after.unmatched() : route.action) == Action.DENY;
+            if (stops && takesAllOf(route, paused)) {
+                break;
+            }
+            if (!stops && cameFrom[i] >= was && meet(route, paused, RoutePattern::mayOverlap)) {
+                return Optional.of("the route " + quoted(route) + " could send the writes of " + quoted(paused));
+            }
+        }
+        return Optional.empty();
+    }
+
+    private static boolean takesAllOf(Route route, Route other) {
+        return !isFallback(other)
+                && route.matches.containsAll(other.matches)
+                && conditions(other).containsAll(conditions(route));
+    }
+
+    private static List<String> conditions(Route route) {
+        return route.conditions.stream().map(Expression::written).toList();
     }
 
     private @Nullable String ofUnmatched() {

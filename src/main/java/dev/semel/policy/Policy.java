@@ -257,14 +257,18 @@ public final class Policy {
 
     /** The names of the routes whose writes it protects. */
     public List<String> protectedNames() {
-        boolean unmatched = configuration.unmatched() == Action.PROTECT;
         return configuration
                 .routesAndFallback()
-                .filter(route -> route.action == Action.PROTECT && (unmatched || !route.matches.isEmpty()))
-                .filter(route -> !observed.include(route))
+                .filter(this::protects)
                 .map(route -> route.name)
                 .distinct()
                 .toList();
+    }
+
+    boolean protects(Route route) {
+        return route.action == Action.PROTECT
+                && (configuration.unmatched() == Action.PROTECT || !route.matches.isEmpty())
+                && !observed.include(route);
     }
 
     public List<Route> routes() {

@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.Predicate;
 
 /** What becomes of a changed file. An agent may have written it, and an editor may be halfway through it. */
 public sealed interface Reload {
@@ -19,7 +20,8 @@ public sealed interface Reload {
 
     enum Cause {
         WRONG("is wrong, missing or incomplete"),
-        NEEDS_RESTART("has a change that needs a restart");
+        NEEDS_RESTART("has a change that needs a restart"),
+        PAUSED("has a change that waits for the end of a pause");
 
         /** Continues "the file ...". It says nothing of the file's text, so that agents may see it. */
         public final String phrase;
@@ -30,7 +32,8 @@ public sealed interface Reload {
     }
 
     /** It may take seconds, so keep it off the event loop. */
-    static Reload judge(Policy inForce, String name, String text, Function<String, Policy> parser) {
+    static Reload judge(
+            Policy inForce, String name, String text, Function<String, Policy> parser, Predicate<String> paused) {
         try {
             Setting old = new YamlFile(name, Map.of()).read(inForce.text());
             Setting file = new YamlFile(name, Map.of()).read(text);
@@ -49,9 +52,16 @@ public sealed interface Reload {
                 return needsRestart(name, change.get());
             }
             Policy next = parser.apply(text);
-            return new Loosening(inForce.configuration, next.configuration)
+            Loosening loosening = new Loosening(inForce.configuration, next.configuration);
+            return loosening
                     .find()
                     .map(how -> needsRestart(name, how))
+                    .or(() -> loosening
+                            .findWayRoundPause(
+                                    route -> paused.test(route.name) && inForce.protects(route),
+                                    route -> paused.test(route.name) && next.protects(route))
+                            .map(how -> new Refused(
+                                    Cause.PAUSED, name + " is taken only after the pause, because " + how + ".")))
                     .orElseGet(() -> new Taken(next));
         } catch (ConfigurationError wrong) {
             return new Refused(Cause.WRONG, String.valueOf(wrong.getMessage()));

@@ -1,5 +1,6 @@
 package dev.semel.reconcile;
 
+import dev.semel.http.Request;
 import dev.semel.ledger.Ledger;
 import dev.semel.operation.LookUpResult;
 import dev.semel.operation.Operation;
@@ -13,6 +14,8 @@ import dev.semel.policy.route.LookUp;
 import dev.semel.policy.route.UnusableRequest;
 import dev.semel.policy.route.Write;
 import dev.semel.request.Credentials;
+import dev.semel.request.secrets.SecretsInContext;
+import dev.semel.request.secrets.SentCredentials;
 import dev.semel.runtime.Offloader;
 import dev.semel.telemetry.Telemetry;
 import dev.semel.telemetry.TraceSpan;
@@ -21,6 +24,8 @@ import dev.semel.upstream.SendResult;
 import dev.semel.upstream.Sender;
 import io.vertx.core.Future;
 import io.vertx.core.Promise;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -92,17 +97,32 @@ final class LookUps {
         return offloader
                 .call(() -> lookUp.call(claimed, request, credentials))
                 .compose(question -> new LookUpRounds(sender, listener, offloader::call, lookUp)
-                        .ask(question, claimed, request, credentials))
-                .compose(sent -> {
-                    if (!(sent instanceof SendResult.Answered answered)) {
-                        return Future.succeededFuture(new LookUpResult.Unavailable(sent.whyUnanswered(), 0));
-                    }
-                    long now = ledger.now();
-                    return offloader.call(() -> read(lookUp, claimed, request, answered, now));
-                })
+                        .ask(question, claimed, request, credentials)
+                        .compose(sent -> {
+                            if (!(sent instanceof SendResult.Answered answered)) {
+                                return Future.succeededFuture(new LookUpResult.Unavailable(sent.whyUnanswered(), 0));
+                            }
+                            long now = ledger.now();
+                            return offloader.call(() -> marked(
+                                    read(lookUp, claimed, request, answered, now), question, request, credentials));
+                        }))
                 .recover(failure -> failure instanceof UnusableRequest
                         ? Future.succeededFuture(new LookUpResult.Inconclusive(String.valueOf(failure.getMessage())))
                         : Future.failedFuture(failure));
+    }
+
+    /** What was found is stored and shown, and may repeat the credentials of the look-up or of the write. */
+    private static LookUpResult marked(
+            LookUpResult found, Request question, @Nullable Write request, @Nullable Credentials borrowed) {
+        if (!(found instanceof LookUpResult.One one) || one.answer() == null) {
+            return found;
+        }
+        List<String> secrets =
+                new ArrayList<>(SentCredentials.of(question.headers(), borrowed == null ? Credentials.NONE : borrowed));
+        if (request != null) {
+            secrets.addAll(SentCredentials.of(request.call().headers(), request.credentials()));
+        }
+        return new LookUpResult.One(SecretsInContext.marked(one.answer(), secrets), one.resultId());
     }
 
     private LookUpResult read(

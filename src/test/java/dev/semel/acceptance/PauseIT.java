@@ -11,8 +11,12 @@ import dev.semel.harness.Patience;
 import dev.semel.harness.RedisServer;
 import dev.semel.harness.Reply;
 import dev.semel.harness.Request;
+import dev.semel.harness.Scratch;
 import dev.semel.harness.Semel;
 import dev.semel.harness.Stall;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 
@@ -166,6 +170,24 @@ class PauseIT extends Scenario {
             assertError(late.agent().send(keyed("/orders")), 503, "paused");
         }
         assertNothingSent();
+    }
+
+    @Test
+    void aRenameWaitsUntilItsRouteIsResumed() throws IOException {
+        String routes = "routes: [{name: %s, match: POST localhost/orders}]\n";
+        Path file = Scratch.file("semel.yaml", routes.formatted("old"));
+        try (Semel own = Semel.with().flag("--config", file).start()) {
+            own.api("/api/routes/old/pause", "");
+
+            Files.writeString(file, routes.formatted("new"));
+            own.running().awaitOutput("The old routes stay in force: .* after the pause");
+            assertError(own.agent().send(keyed("/orders")), 503, "paused");
+
+            own.api("/api/routes/old/resume", "");
+            own.running().awaitOutput("Semel has reloaded");
+            assertCreated(own.agent().send(keyed("/orders")));
+        }
+        assertSentOnce();
     }
 
     @Test

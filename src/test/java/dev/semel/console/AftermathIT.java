@@ -67,6 +67,24 @@ class AftermathIT {
     }
 
     @Test
+    void aCredentialThatAnAnswerOrALookUpRepeatsIsNotShown() {
+        JsonNode completed = answeredWith(
+                201,
+                "{\"id\":\"pay_6\",\"by\":\"open-sesame\"}",
+                payment(5, "1").bearer("open-sesame"));
+        desk.target().script(Fault.drop());
+        Request quote = Request.post(desk.target().url("/quotes"), "{\"by\":\"open-sesame\"}");
+        JsonNode found = desk.semel()
+                .operation(desk.send(quote.intent(newIntent()).bearer("open-sesame"))
+                        .operation());
+
+        assertThat(List.of(completed, found))
+                .allSatisfy(each -> assertThat(each.at("/answer/text").asText())
+                        .contains("[redacted]")
+                        .doesNotContain("sesame"));
+    }
+
+    @Test
     void anAnswerThatProvesNothingIsShownToo() {
         JsonNode unknown = answeredWith(500, "{\"error\":\"deadlock\"}", payment(5, "1"));
 

@@ -91,6 +91,13 @@ class DeliveryIT extends DeliveryScenario {
     }
 
     @Test
+    void aWriteThatHasUsedUpItsSendsIsNotPromised() {
+        target.script(Fault.refuse(429));
+
+        assertThat(send(write("/limited")).status()).isEqualTo(429);
+    }
+
+    @Test
     void theRequestIsErasedWhenItsTriesOrItsAgeRunOut() {
         target.script(Fault.refuse(429), Fault.refuse(429));
         String tried = send(write("/once")).operation();

@@ -19,6 +19,7 @@ abstract class DeliveryScenario {
               - {name: refund, match: POST localhost/refunds, approval: required}
               - {name: order, match: POST localhost/orders}
               - {name: once, match: POST localhost/once, deliver: {tries: 1}}
+              - {name: limited, match: POST localhost/limited, retry: {limit: 1}}
               - {name: brief, match: POST localhost/brief, approval: required, deliver: {max-age: 1s}}
               - {name: tool, match: POST localhost/mcp, approval: required}
               - {name: forgotten, match: POST localhost/forgotten, approval: required, keep-key: 1h, keep-answer: 1h}

@@ -148,6 +148,37 @@ class ReloadTest {
         assertThat(live.current().reads).isSameAs(first.reads);
     }
 
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+            true  | notes     | {name: memos, match: POST notes.test/**}
+            true  | notes     | {name: notes, match: POST notes.test/**, action: pass}
+            true  | notes     | {name: notes, match: POST notes.test/**, action: observe}
+            true  | notes     | {name: notes, match: POST notes.test/**, when: .query.a}
+            true  | notes     | {name: notes, match: POST notes.test/a}
+            true  | notes     | {match: POST notes.test/a}, {name: notes, match: POST notes.test/**}
+            true  | notes     | {match: POST other.test/a}
+            true  | unmatched | {name: notes, match: POST notes.test/**}, {match: POST other.test/a}
+            true  | .*        | {name: notes, match: POST notes.test/**, action: pass}
+            false | .*        | {name: memos, match: POST notes.test/**}
+            false | notes     | {name: notes, match: POST notes.test/**, key: .body.id, approval: required}
+            false | notes     | {name: no, match: POST notes.test/**, action: deny}
+            false | notes     | {match: POST other.test/a}, {name: notes, match: POST notes.test/**}
+            false | other     | {name: memos, match: POST notes.test/**}
+            """)
+    void noEditLetsAPausedWriteOut(boolean waits, String paused, String routes) {
+        String file = "routes: [{name: drafts, match: POST notes.test/drafts, action: pass}, %s]\n...\n";
+        Policy before = parse(file.formatted("{name: notes, match: POST notes.test/**}"));
+
+        Reload reload = Reload.judge(
+                before, "semel.yaml", file.formatted(routes), ReloadTest::parse, route -> route.matches(paused));
+
+        if (waits) {
+            assertRefused(reload, Reload.Cause.PAUSED, "could send the writes of");
+        } else {
+            assertThat(reload).isInstanceOf(Reload.Taken.class);
+        }
+    }
+
     private static void assertRefused(Reload reload, Reload.Cause cause, String why) {
         assertThat(reload).isInstanceOfSatisfying(Reload.Refused.class, refused -> {
             assertThat(refused.sentence()).contains(why).doesNotContainIgnoringCase("s3cret");
@@ -157,7 +188,7 @@ class ReloadTest {
 
     private static Reload judge(String before, String after) {
         assertThat(after).isNotEqualTo(before);
-        return Reload.judge(parse(before), "semel.yaml", after, ReloadTest::parse);
+        return Reload.judge(parse(before), "semel.yaml", after, ReloadTest::parse, route -> false);
     }
 
     private static Policy parse(String text) {

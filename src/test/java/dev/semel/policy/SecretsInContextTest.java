@@ -3,7 +3,9 @@ package dev.semel.policy;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.semel.operation.Outcome;
+import dev.semel.request.secrets.AnswerExcerpt;
 import dev.semel.request.secrets.ResponseSecrets;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -33,6 +35,45 @@ class SecretsInContextTest {
                 Sample.of("POST crm.test/" + target).json(request).outcome(PLAIN, Sample.answer(200, answer));
 
         assertThat(ResponseSecrets.areIn(applied.answer(), 1 << 20)).isEqualTo(secret);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            true  | Authorization  | Bearer open-sesame                 | open-sesame
+            true  | Authorization  | Token token="open-sesame"          | open-sesame
+            true  | Authorization  | Basic c29tZWJvZHk6b3Blbi1zZXNhbWU= | open-sesame
+            false | Authorization  | Basic c29tZWJvZHk6b3Blbi1zZXNhbWU= | somebody
+            true  | Authorization  | Basic b3Blbi1zZXNhbWU6             | open-sesame
+            true  | X-Api-Key      | open-sesame                        | open-sesame
+            true  | X-Door         | open-sesame                        | open-sesame
+            true  | Cookie         | a=1; JSESSIONID=open-sesame        | open-sesame
+            false | Cookie         | workspace=marketing                | marketing
+            false | Stripe-Account | acct_12345678                      | acct_12345678
+            false | X-Auth-Email   | ann@example.com                    | ann@example.com
+            """)
+    void aCredentialThatComesBackIsASecretButAUserOrTenantIsNot(
+            boolean secret, String header, String value, String echo) {
+        Policy policy = Sample.policy(header.equals("X-Door") ? "defaults: {credentials: '.headers[\"x-door\"]'}" : "");
+
+        assertEchoIsSecret(secret, Sample.of("POST crm.test/things").with(header, value), policy, echo);
+    }
+
+    @Test
+    void soIsOneInThePath() {
+        Policy policy = Sample.policy("routes: [{match: 'POST crm.test/hooks/{door}', credentials: .captures.door}]");
+
+        assertEchoIsSecret(true, Sample.of("POST crm.test/hooks/open-sesame"), policy, "open-sesame");
+    }
+
+    private static void assertEchoIsSecret(boolean secret, Sample request, Policy policy, String echo) {
+        var applied = (Outcome.Applied)
+                request.json("{}").outcome(policy, Sample.answer(201, "{\"made_by\":\"" + echo + "\"}"));
+
+        assertThat(ResponseSecrets.areIn(applied.answer(), 1 << 20)).isEqualTo(secret);
+        assertThat(AnswerExcerpt.ofStored(applied.answer(), "/things", null)
+                        .get("text")
+                        .asText())
+                .contains(secret ? "[redacted]" : echo);
     }
 
     @ParameterizedTest

@@ -40,11 +40,14 @@ public final class TargetAnswer {
         }
     }
 
-    /** Neither format 1 nor a look-up notes where an answer repeats what was masked in its request. */
+    /** Format 1 does not note where an answer repeats a secret of its request, and a look-up does so only for credentials. */
     private static boolean mayHideSecrets(Operation operation) {
-        byte[] parameters = operation.revision().parameters();
-        return (!operation.revision().traits().areKnown() || isFromLookUp(operation))
-                && (parameters == null || new String(parameters, StandardCharsets.UTF_8).contains(Secrets.MASK));
+        Revision revision = operation.revision();
+        byte[] parameters = revision.parameters();
+        boolean masked = parameters == null || new String(parameters, StandardCharsets.UTF_8).contains(Secrets.MASK);
+        return revision.traits().areKnown()
+                ? masked && isFromLookUp(operation)
+                : masked || !revision.credential().isEmpty();
     }
 
     private static boolean isFromLookUp(Operation operation) {

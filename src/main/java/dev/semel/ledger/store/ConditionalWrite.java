@@ -5,8 +5,10 @@ import dev.semel.ledger.format.StoredRecord;
 import dev.semel.operation.Compaction;
 import dev.semel.operation.Operation;
 import dev.semel.operation.parts.Flag;
+import dev.semel.operation.parts.SavedRequest;
 import dev.semel.operation.parts.State;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -72,7 +74,8 @@ public record ConditionalWrite(
 
     /**
      * Whether losing this in a failover could cause a send that must not happen. Losing an attempt's result cannot: the
-     * record falls back to in flight, and from there to unknown.
+     * record falls back to in flight, and from there to unknown. Saving a request counts too, because its agent is told
+     * not to repeat it.
      */
     public boolean guardsAgainstSending() {
         if (compacts()) {
@@ -83,6 +86,7 @@ public record ConditionalWrite(
         return startsAttempt()
                 || (couldBeSent && (state == State.CANCELLED || state == State.DENIED || state == State.COMPLETED))
                 || replacesSavedRequest()
+                || (couldBeSent && (isSaved(basis) != isSaved(next) || voidsApproval()))
                 || gains(Flag.SUPERSEDED)
                 || gains(Flag.DUPLICATES);
     }
@@ -90,6 +94,16 @@ public record ConditionalWrite(
     /** Semel would send the earlier revision by itself, although its agent has changed it. */
     private boolean replacesSavedRequest() {
         return basis != null && basis.saved() != null && !basis.revision().isSameAs(next.revision());
+    }
+
+    private static boolean isSaved(@Nullable Operation operation) {
+        SavedRequest saved = operation == null ? null : operation.saved();
+        return saved != null && saved.isKept();
+    }
+
+    /** A precondition that fails does. */
+    private boolean voidsApproval() {
+        return basis != null && next.state() == State.FAILED && !Objects.equals(basis.approval(), next.approval());
     }
 
     private boolean gains(Flag flag) {

@@ -14,7 +14,8 @@ public enum Obstacle {
     SIMILAR_WRITE("another run of its event has since sent a similar write, which may be the same action"),
     LEDGER_LOST("the ledger has lost records, which may have cancelled or completed it"),
     NO_ROUTE("no running Semel has a route that delivers this request as this operation"),
-    NO_KEY("no running Semel has both its route and the ledger key that it was saved under");
+    NO_KEY("no running Semel has both its route and the ledger key that it was saved under"),
+    UNCLAIMED("for ten minutes no running Semel had both its route and its ledger key");
 
     private final String code = name().toLowerCase(Locale.ROOT);
     private final String clause;

@@ -19,6 +19,7 @@ public record SavedRequest(
         @Nullable Obstacle obstacle) {
     private static final long FIRST_PAUSE = 1_000;
     private static final long LONGEST_PAUSE = 15 * 60_000;
+    private static final long TIME_TO_TELL = 60 * 60_000;
 
     /**
      * What ends it.
@@ -42,6 +43,11 @@ public record SavedRequest(
             return null;
         }
         return bounds.endsWithToken() ? Obstacle.CREDENTIAL_EXPIRED : Obstacle.TOO_OLD;
+    }
+
+    /** Its record must outlast it, or nobody would hear that it was not sent. */
+    public long neededUntil() {
+        return RecordSettings.after(bounds.expiresAt(), TIME_TO_TELL);
     }
 
     public boolean hasTriesLeft() {
@@ -71,7 +77,8 @@ public record SavedRequest(
         long pause = Math.min(LONGEST_PAUSE, FIRST_PAUSE << Math.min(tries, 20));
         return switch (to) {
             case COMPLETED, FAILED, DENIED, CANCELLED -> facing(Obstacle.SETTLED, 0);
-            case AWAITING_APPROVAL, READY, IN_FLIGHT, UNKNOWN -> facing(obstacle, pauses ? now + pause : 0);
+            case AWAITING_APPROVAL, READY, IN_FLIGHT, UNKNOWN ->
+                facing(isKept() ? null : obstacle, pauses ? now + pause : 0);
         };
     }
 }

@@ -29,6 +29,7 @@ import dev.semel.request.Json;
 import dev.semel.request.ParsedRequest;
 import dev.semel.request.secrets.AnswerExcerpt;
 import dev.semel.request.secrets.SecretsInContext;
+import dev.semel.request.secrets.SentCredentials;
 import java.nio.charset.StandardCharsets;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
@@ -41,11 +42,13 @@ final class ResponseJudge {
     private final Route route;
     private final Request call;
     private final Limits limits;
+    private final Credentials credentials;
     private final Supplier<RequestView> freshView;
     private final @Nullable RpcCall rpc;
     private final boolean graphQl;
 
-    ResponseJudge(RequestView view, @Nullable RpcCall rpc) {
+    ResponseJudge(RequestView view, Credentials credentials, @Nullable RpcCall rpc) {
+        this.credentials = credentials;
         this.rpc = rpc;
         route = view.route();
         call = view.call();
@@ -92,7 +95,7 @@ final class ResponseJudge {
         }
     }
 
-    byte[] excerpt(Response answer, Revision sent, Credentials credentials) {
+    byte[] excerpt(Response answer, Revision sent) {
         return Json.bytes(AnswerExcerpt.of(answer, sent.path(), sent.parameters(), request(), credentials));
     }
 
@@ -102,7 +105,13 @@ final class ResponseJudge {
         byte[] recorded = reserved.revision().parameters();
         return body == null || recorded == null
                 ? answer
-                : SecretsInContext.marked(answer, body, reserved.revision().path(), recorded, this::request);
+                : SecretsInContext.marked(
+                        answer,
+                        body,
+                        reserved.revision().path(),
+                        recorded,
+                        this::request,
+                        SentCredentials.of(call.headers(), credentials));
     }
 
     private Judgement read(Response answer, byte @Nullable [] body, boolean whole) {

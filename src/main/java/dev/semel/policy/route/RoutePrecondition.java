@@ -10,11 +10,14 @@ import dev.semel.operation.parts.Reading;
 import dev.semel.policy.expression.Expression;
 import dev.semel.policy.expression.Selector;
 import dev.semel.policy.protocol.ResponseBodies;
+import dev.semel.request.Credentials;
 import dev.semel.request.InvalidRequest;
 import dev.semel.request.JsonPointers;
 import dev.semel.request.PercentEncoding;
 import dev.semel.request.secrets.RecordedAnswer;
 import dev.semel.request.secrets.Secrets;
+import dev.semel.request.secrets.SentCredentials;
+import java.util.ArrayList;
 import java.util.List;
 
 /** Makes a route's precondition for one write, and reads its answer. */
@@ -56,8 +59,10 @@ record RoutePrecondition(RoutedWrite write, PreconditionSettings settings) imple
             ObjectNode document = ResponseBodies.document(answer, body, view.limits());
             // A test such as != "cancelled" would be true of an error's body.
             boolean holds = missing ? settings.holdsIfMissing() : holds(document, view.bindings(id));
-            RecordedAnswer masking = new RecordedAnswer(
-                    view.document(), view.masked(), settings.request().ownCredentials());
+            List<String> secrets = new ArrayList<>(settings.request().ownCredentials());
+            secrets.addAll(SentCredentials.of(settings.request().headers(), Credentials.NONE));
+            secrets.addAll(SentCredentials.of(write.call().headers(), write.credentials()));
+            RecordedAnswer masking = new RecordedAnswer(view.document(), view.masked(), secrets);
             return new Reading(
                     now, holds, line(view, id), status, RecordedAnswer.bytes(shown(document, masking, view, id)));
         } catch (InvalidRequest e) {

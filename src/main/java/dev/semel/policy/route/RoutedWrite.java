@@ -66,8 +66,8 @@ public record RoutedWrite(
     public static RoutedWrite of(RequestView view, ErrorDialect dialect, String namespace) {
         Route route = view.route();
         Request call = view.call();
-        ResponseJudge responses = new ResponseJudge(view, dialect instanceof RpcCall rpc ? rpc : null);
         Credentials credentials = view.credentials();
+        ResponseJudge responses = new ResponseJudge(view, credentials, dialect instanceof RpcCall rpc ? rpc : null);
         RpcEnvelope envelope = RpcEnvelope.of(dialect);
         String tenant = Identity.account(view);
         Identity identity = new Identity(view, envelope.tool(), namespace, tenant);
@@ -283,7 +283,7 @@ public record RoutedWrite(
 
     @Override
     public byte[] excerpt(Response answer) {
-        return responses.excerpt(answer, proposal.revision(), credentials);
+        return responses.excerpt(answer, proposal.revision());
     }
 
     @Override

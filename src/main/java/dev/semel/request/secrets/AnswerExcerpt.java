@@ -11,7 +11,6 @@ import dev.semel.request.Encodings;
 import dev.semel.request.Json;
 import dev.semel.request.ParsedRequest;
 import java.nio.charset.StandardCharsets;
-import java.util.Base64;
 import java.util.HashSet;
 import java.util.Locale;
 import java.util.Set;
@@ -80,18 +79,8 @@ public final class AnswerExcerpt {
     private static Stream<String> values(Headers headers) {
         return IntStream.range(0, headers.size())
                 .mapToObj(headers::value)
-                .map(value -> value.replaceFirst("^[A-Za-z]++ ", "") + ";" + basicLogin(value))
+                .map(value -> value.replaceFirst("^[A-Za-z]++ ", "") + ";" + SentCredentials.basicLogin(value))
                 .flatMap(value -> Stream.of(value.split("[;:=\\s]")));
-    }
-
-    private static String basicLogin(String value) {
-        try {
-            return value.regionMatches(true, 0, "Basic ", 0, 6)
-                    ? text(Base64.getDecoder().decode(value.substring(6)))
-                    : "";
-        } catch (IllegalArgumentException notBase64) {
-            return "";
-        }
     }
 
     private void noteMaskedNames(String name, JsonNode value) {

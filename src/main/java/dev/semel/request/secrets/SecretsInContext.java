@@ -5,6 +5,7 @@ import dev.semel.http.Response;
 import dev.semel.request.JsonBody;
 import dev.semel.request.ParsedRequest;
 import java.nio.charset.StandardCharsets;
+import java.util.List;
 import java.util.Set;
 import java.util.function.Supplier;
 import java.util.regex.MatchResult;
@@ -14,8 +15,8 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
- * Finds the secrets in an answer that only its request reveals: a key that it asked for, or a masked value that comes
- * back. The ledger never has the request in clear, so such an answer is marked for it.
+ * Finds the secrets in an answer that only its request reveals: a key that it asked for, or a credential or masked value that
+ * comes back. The ledger never has the request in clear, so such an answer is marked for it.
  */
 public final class SecretsInContext {
     /** No caller is shown Semel's own headers. */
@@ -39,23 +40,40 @@ public final class SecretsInContext {
      *
      * @param body the answer's, without its coding
      * @param recorded the request as {@link RecordedParameters} shows it
+     * @param credentials see {@link SentCredentials}
      */
     public static Response marked(
-            Response answer, byte[] body, String path, byte[] recorded, Supplier<ParsedRequest> request) {
+            Response answer,
+            byte[] body,
+            String path,
+            byte[] recorded,
+            Supplier<ParsedRequest> request,
+            List<String> credentials) {
         String shown = new String(recorded, StandardCharsets.UTF_8);
-        boolean makesKeys = KEY_MAKER.matcher(path).find();
         boolean masked = shown.contains(Secrets.MASK);
-        if (!makesKeys && !masked) {
+        if (!masked && credentials.isEmpty() && !KEY_MAKER.matcher(path).find()) {
             return answer;
         }
+        Stream<String> sought = Stream.concat(
+                credentials.stream().filter(secret -> !shown.contains(secret)),
+                masked ? maskedIn(request.get(), shown) : Stream.empty());
         String text = searched(answer, body);
-        // Only their places are noted, so that the mark itself tells nothing.
-        String places = (masked ? maskedIn(request.get(), shown) : Stream.<String>empty())
-                .filter(text::contains)
+        return marked(answer, text, sought, madeKeys(text, path).findAny().isPresent());
+    }
+
+    /** The same for what a look-up found, whose body has no coding. */
+    public static Response marked(Response found, List<String> credentials) {
+        return marked(found, searched(found, found.body()), credentials.stream(), false);
+    }
+
+    /** Only the places of the secrets are noted, so that the mark itself tells nothing. */
+    private static Response marked(Response answer, String text, Stream<String> sought, boolean hasMadeKey) {
+        String places = sought.filter(text::contains)
                 .map(value -> text.indexOf(value) + "+" + value.length())
                 .collect(Collectors.joining(" "));
-        boolean found = !places.isEmpty() || madeKeys(text, path).findAny().isPresent();
-        return found ? answer.withHeaders(answer.headers().with(MARK, places.isEmpty() ? "true" : places)) : answer;
+        return places.isEmpty() && !hasMadeKey
+                ? answer
+                : answer.withHeaders(answer.headers().with(MARK, places.isEmpty() ? "true" : places));
     }
 
     /** The secrets for which an answer was {@link #marked}. */
@@ -97,8 +115,14 @@ public final class SecretsInContext {
         JsonNode record = Masking.parsed(shown);
         // The record shows only the start of a large body, whose whole tree might not fit in memory.
         JsonNode sent = request.body instanceof JsonBody json ? json.sample() : request.body.value();
-        return parts(Stream.concat(
-                        masked(record.path("query"), request.query.value()), masked(record.path("body"), sent)))
+        Stream<String> segments = record.path("path").asText().contains(Secrets.MASK)
+                ? Stream.of(request.path().split("/"))
+                : Stream.empty();
+        return parts(Stream.of(
+                                segments,
+                                masked(record.path("query"), request.query.value()),
+                                masked(record.path("body"), sent))
+                        .flatMap(values -> values))
                 .filter(value -> !shown.contains(value));
     }
 
