@@ -5,7 +5,9 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.semel.http.Headers;
 import dev.semel.http.Limits;
 import dev.semel.http.Text;
+import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
+import java.util.Base64;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
@@ -70,6 +72,17 @@ public record Credentials(Headers headers, Map<JsonPointer, JsonNode> values) {
         JsonNode expiry =
                 HeaderTree.claims(headers, Limits.DEFAULTS.jsonDepth()).path("exp");
         return expiry.isNumber() ? (long) Math.max(0, 1_000 * expiry.asDouble()) : Long.MAX_VALUE;
+    }
+
+    /** The user and password in an {@code Authorization} header; empty if it has none. */
+    public static String basicLogin(String value) {
+        try {
+            return value.regionMatches(true, 0, "Basic ", 0, 6)
+                    ? new String(Base64.getDecoder().decode(value.substring(6)), StandardCharsets.UTF_8)
+                    : "";
+        } catch (IllegalArgumentException notBase64) {
+            return "";
+        }
     }
 
     private static boolean hasAny(String name, List<String> words) {

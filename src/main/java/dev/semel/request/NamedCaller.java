@@ -2,9 +2,7 @@ package dev.semel.request;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.semel.http.Headers;
-import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
-import java.util.Base64;
 import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
@@ -23,6 +21,8 @@ public record NamedCaller(String hash, Credentials refreshable) {
     /** One subject may hold a token for each of several tenants. */
     private static final Pattern NAMING_CLAIM = Pattern.compile("(?i)iss|sub|tid|dest|shop|(?:.*[^a-z])?"
             + "(?:tenant|org|organi[sz]ation|account|workspace|team|company|project)(?:[_-]?id)?");
+
+    private static final Pattern FILLER = Pattern.compile("(?i)|x|x-oauth-basic|api_token");
 
     public static NamedCaller of(Credentials credentials, int depthLimit) {
         Headers headers = credentials.headers();
@@ -60,13 +60,8 @@ public record NamedCaller(String hash, Credentials refreshable) {
     }
 
     /** Without a password, or with a mere filler, the user is itself a key, which may be renewed. */
-    private static String userOfLogin(String value) {
-        try {
-            byte[] login = value.startsWith("Basic ") ? Base64.getDecoder().decode(value.substring(6)) : new byte[0];
-            String[] parts = new String(login, StandardCharsets.ISO_8859_1).split(":", 2);
-            return parts.length == 2 && !parts[1].matches("(?i)|x|x-oauth-basic|api_token") ? parts[0] : "";
-        } catch (IllegalArgumentException notBase64) {
-            return "";
-        }
+    public static String userOfLogin(String value) {
+        String[] parts = Credentials.basicLogin(value).split(":", 2);
+        return parts.length == 2 && !FILLER.matcher(parts[1]).matches() ? parts[0] : "";
     }
 }

@@ -67,6 +67,8 @@ class ListingIT {
                     .containsExactly(created.operation());
         }
         assertThat(search("request-731/a")).containsExactly(created.operation());
+        // This needs Unicode's tables, which the native executable must hold too.
+        assertThat(search("R\u00c9quest-731/a")).containsExactly(created.operation());
     }
 
     private List<String> search(String text) {

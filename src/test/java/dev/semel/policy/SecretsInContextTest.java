@@ -44,6 +44,7 @@ class SecretsInContextTest {
             true  | Authorization  | Basic c29tZWJvZHk6b3Blbi1zZXNhbWU= | open-sesame
             false | Authorization  | Basic c29tZWJvZHk6b3Blbi1zZXNhbWU= | somebody
             true  | Authorization  | Basic b3Blbi1zZXNhbWU6             | open-sesame
+            true  | Authorization  | Basic b3Blbi1zZXNhbWU6YXBpX3Rva2Vu | open-sesame
             true  | X-Api-Key      | open-sesame                        | open-sesame
             true  | X-Door         | open-sesame                        | open-sesame
             true  | Cookie         | a=1; JSESSIONID=open-sesame        | open-sesame

@@ -79,7 +79,7 @@ public final class AnswerExcerpt {
     private static Stream<String> values(Headers headers) {
         return IntStream.range(0, headers.size())
                 .mapToObj(headers::value)
-                .map(value -> value.replaceFirst("^[A-Za-z]++ ", "") + ";" + SentCredentials.basicLogin(value))
+                .map(value -> value.replaceFirst("^[A-Za-z]++ ", "") + ";" + Credentials.basicLogin(value))
                 .flatMap(value -> Stream.of(value.split("[;:=\\s]")));
     }
 

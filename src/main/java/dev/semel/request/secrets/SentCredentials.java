@@ -3,9 +3,8 @@ package dev.semel.request.secrets;
 import dev.semel.http.Headers;
 import dev.semel.request.Credentials;
 import dev.semel.request.Json;
-import java.nio.charset.StandardCharsets;
+import dev.semel.request.NamedCaller;
 import java.util.ArrayList;
-import java.util.Base64;
 import java.util.List;
 import java.util.Locale;
 import java.util.regex.Pattern;
@@ -50,21 +49,11 @@ public final class SentCredentials {
     private static void addToken(String value, List<String> secrets) {
         add(value.substring(value.indexOf(' ') + 1), secrets);
         BETWEEN_PARTS.splitAsStream(value).reduce((earlier, later) -> later).ifPresent(last -> add(last, secrets));
-        String[] login = basicLogin(value).split(":", 2);
+        String[] login = Credentials.basicLogin(value).split(":", 2);
         if (login.length == 2) {
-            // Many APIs take their key as the user, with no password or a token one.
-            add(login[1].length() > 1 ? login[1] : login[0], secrets);
-        }
-    }
-
-    /** The user and password in an {@code Authorization} header; empty if it has none. */
-    static String basicLogin(String value) {
-        try {
-            return value.regionMatches(true, 0, "Basic ", 0, 6)
-                    ? new String(Base64.getDecoder().decode(value.substring(6)), StandardCharsets.UTF_8)
-                    : "";
-        } catch (IllegalArgumentException notBase64) {
-            return "";
+            boolean userIsKey =
+                    !login[0].isEmpty() && NamedCaller.userOfLogin(value).isEmpty();
+            add(login[userIsKey ? 0 : 1], secrets);
         }
     }
 
