@@ -7,6 +7,8 @@ import { match, rowsOf, run, select } from "./plan.js";
 /** @import { Decision, Entry, Planned, Progress, Result } from "./plan.js" */
 
 const FIRST_ROWS = 100;
+const SKIPPED_MAY_HAVE_EFFECT =
+  "A write that was skipped may have taken effect too. Settle those before you record that the rest had no effect.";
 
 /** @type {Record<string, {decision: Decision, title: (many: string) => string, done: string}>} */
 const ACTIONS = {
@@ -49,13 +51,14 @@ function show(title, ...content) {
   heading.focus();
 }
 
-/** @param {string} label */
-function leave(label) {
+/** It is not called Cancel, which is a decision. */
+function leave() {
   const click = () => {
     closeBulk();
+    byId("outages-title").focus();
     askForRefresh();
   };
-  return el("button", { type: "button", class: "leave", click }, label);
+  return el("button", { type: "button", class: "leave", click }, "Back to the outages");
 }
 
 /**
@@ -73,7 +76,7 @@ export async function preview(action, query, file) {
     }
     fill(status, text);
   };
-  show("Preparing a preview", status, leave("Cancel"));
+  show("Preparing a preview", status, leave());
   try {
     const rows = file && (await rowsOf(file, progress));
     const chosen = await select(query, progress);
@@ -83,11 +86,7 @@ export async function preview(action, query, file) {
     offer(action, query.route, { ...result, skipped: skipped.concat(result.skipped) });
   } catch (thrown) {
     if (mine === opened) {
-      show(
-        "Nothing has changed",
-        el("p", { class: "error", role: "alert" }, ApiError.of(thrown).message),
-        leave("Back"),
-      );
+      show("Nothing has changed", el("p", { class: "error", role: "alert" }, ApiError.of(thrown).message), leave());
     }
   }
 }
@@ -95,7 +94,7 @@ export async function preview(action, query, file) {
 /** @type {(action: string, route: string | undefined, previewed: Result) => void} */
 function offer(action, route, { done, skipped, consequence }) {
   if (done.length === 0) {
-    show("There is nothing to decide", leave("Back"), entries("Skipped", skipped));
+    show("There is nothing to decide", leave(), entries("Skipped", skipped));
     return;
   }
   const title = ACTIONS[action].title(counted(done.length, "operation"));
@@ -120,9 +119,7 @@ function offer(action, route, { done, skipped, consequence }) {
     el(
       "form",
       { class: "confirm", submit },
-      action === "not_applied"
-        ? risk(consequence, "I have checked that none of them took effect.")
-        : el("p", {}, consequence),
+      warning(action, consequence, done),
       sharing.length > 0 &&
         risk(
           `${counted(sharing.length, "operation")} would share a result id with another. Each write usually has its own.`,
@@ -134,19 +131,37 @@ function offer(action, route, { done, skipped, consequence }) {
         el("span", {}, note.required ? "What you checked, for each journal" : "A note for each journal (optional)"),
         note,
       ),
-      el("p", { class: "actions" }, el("button", { class: "primary", "data-choice": action }, title), leave("Cancel")),
+      el("p", { class: "actions" }, el("button", { class: "primary", "data-choice": action }, title), leave()),
     ),
     entries("Will be skipped", skipped),
-    entries("Will be decided", sharing.concat(done.filter((item) => !item.shared))),
+    entries(
+      action === "reconcile" ? "Will be checked" : "Will be decided",
+      sharing.concat(done.filter((item) => !item.shared)),
+    ),
   );
 }
 
-/** @type {(warning: string, promise: string) => HTMLElement} */
-const risk = (warning, promise) =>
+/**
+ * A result id shows that somebody has found the write. Without one, either outcome rests on the operator's word.
+ * @type {(action: string, consequence: string, items: Planned[]) => HTMLElement}
+ */
+function warning(action, consequence, items) {
+  if (action === "not_applied") {
+    const resent = items.filter((item) => item.resent).length;
+    const delivery = resent > 0 ? ` Semel sends ${resent} of them again by itself, right away.` : "";
+    return risk(consequence + delivery, "I have checked that none of them took effect.");
+  }
+  return action === "completed" && items.some((item) => !item.result_id)
+    ? risk(consequence, "I have checked that all of them took effect.")
+    : el("p", {}, consequence);
+}
+
+/** @type {(text: string, promise: string) => HTMLElement} */
+const risk = (text, promise) =>
   el(
     "div",
     { class: "risk" },
-    el("p", {}, warning),
+    el("p", {}, text),
     el("label", {}, el("input", { type: "checkbox", required: true }), " ", promise),
   );
 
@@ -159,7 +174,9 @@ async function store(action, note, items, leftOut) {
   storing = false;
   const skipped = result.skipped.concat(leftOut);
   const title = `${ACTIONS[action].done}: ${result.done.length}. Skipped: ${skipped.length}.`;
-  show(title, leave("Back to the outages"), entries("Skipped", skipped), entries("Decided", result.done));
+  const doubt = skipped.length > 0 && action === "completed" && el("p", { class: "caution" }, SKIPPED_MAY_HAVE_EFFECT);
+  const decided = entries(action === "reconcile" ? "To be checked" : "Decided", result.done);
+  show(title, doubt, leave(), entries("Skipped", skipped), decided);
   announce(title);
   askForRefresh();
 }
@@ -183,7 +200,7 @@ function entry(item) {
   return el(
     "li",
     {},
-    el("bdi", {}, item.line !== undefined && `Line ${item.line} `, item.title),
+    el("bdi", {}, item.line !== undefined && `Line ${item.line}${item.title ? ": " : ""}`, item.title),
     item.operation_id ? el("a", { href: `#op=${item.operation_id}`, target: "_blank" }, name) : name,
     item.detail
       ? el("bdi", {}, item.detail)
@@ -192,7 +209,7 @@ function entry(item) {
             "span",
             {},
             el("code", {}, item.result_id),
-            item.shared && [" ", el("span", { class: "badge failed" }, "Shared")],
+            item.shared && [" ", el("span", { class: "badge danger" }, "Shared")],
           ),
   );
 }

@@ -1,7 +1,7 @@
 // The form for a decision. It always posts the revision and version that it was drawn for.
 
 import { ApiError, decide } from "./api.js";
-import { askForRefresh, el, fill, refill } from "./dom.js";
+import { askForRefresh, byId, el, fill, refill } from "./dom.js";
 import { sharedResultWarning } from "./shared.js";
 
 /**
@@ -26,12 +26,26 @@ export function choicesForm(operation, onDecided) {
   const noteLabel = el("span", {});
   const shared = sharedResultWarning(operation, false);
   resultId.addEventListener("input", () => shared.check(resultId.value.trim()));
-  const resultField = el("div", {}, el("label", {}, el("span", {}, "Its id at the target"), resultId), shared.element);
-  const confirm = el("button", { class: "primary", click: ignoreSecondTap });
+  const resultField = el(
+    "div",
+    {},
+    el("label", {}, el("span", {}, "Its result id at the target"), resultId),
+    shared.element,
+  );
+  // By the time the button is in view, the heading may have scrolled away.
+  const subject = el("p", { id: "subject" }, el("bdi", {}, operation.title));
+  const confirm = el("button", { class: "primary", "aria-describedby": "subject", click: ignoreSecondTap });
   const error = el("p", { class: "error", role: "alert" });
-  const details = el("div", { class: "confirm" }, resultField, el("label", {}, noteLabel, note), error, confirm);
+  const details = el(
+    "div",
+    { class: "confirm" },
+    resultField,
+    el("label", {}, noteLabel, note),
+    error,
+    el("div", { class: "submit" }, subject, confirm),
+  );
   const heading = el("h3", {}, operation.state === "completed" ? "Correct this record" : "Your decision");
-  const fieldset = el("fieldset", {}, el("legend", {}, heading), options, details);
+  const fieldset = el("fieldset", {}, el("legend", {}, heading), whyNoApproval(operation), options, details);
   const element = el("form", { class: "decision", input: keepDraft, submit }, fieldset);
   /** @type {Choice[]} */
   let choices = [];
@@ -128,6 +142,19 @@ export function choicesForm(operation, onDecided) {
       locked = confirm.disabled = true;
     },
   };
+}
+
+/** @param {Operation} operation */
+function whyNoApproval({ state, approval }) {
+  if (state !== "awaiting_approval" || approval?.approvers !== 2) {
+    return null;
+  }
+  const operator = byId("operator").textContent;
+  const reason =
+    operator === "admin"
+      ? "You cannot approve this as admin, because that token is shared. Sign in under your own name."
+      : operator === approval.first_operator && "You gave the first approval. Another operator must give the second.";
+  return reason && el("p", { class: "caution" }, reason);
 }
 
 /**

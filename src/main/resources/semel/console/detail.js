@@ -3,12 +3,13 @@
 import { aftermath } from "./aftermath.js";
 import { ApiError, readOperation } from "./api.js";
 import { choicesForm } from "./choices.js";
-import { announce, badge, byId, el, fill, link, refill } from "./dom.js";
+import { announce, byId, el, fill, link, refill } from "./dom.js";
 import { facts, reference } from "./facts.js";
 import { nextListed } from "./list.js";
 import { parameters } from "./parameters.js";
 import { precondition } from "./precondition.js";
 import { sharedResultWarning } from "./shared.js";
+import { badges, deliveryStopped, heldByPause, standing } from "./standing.js";
 import { timeline } from "./timeline.js";
 
 /**
@@ -82,11 +83,14 @@ function update(latest) {
   }
 }
 
+/** @param {Operation} operation */
+const wentWrong = (operation) => operation.state === "failed" || deliveryStopped(operation);
+
 /**
  * Says what took the decision away from the operator, or changed what it is about.
  * @type {(drawing: Drawing, latest: Operation) => string | undefined}
  */
-function newsOf({ operation: shown, form }, latest) {
+function newsOf({ operation: shown, form, outcome }, latest) {
   /** @param {Operation} operation */
   const lastDecision = (operation) => operation.journal.filter((entry) => entry.operator).at(-1);
   const decision = lastDecision(latest);
@@ -94,6 +98,7 @@ function newsOf({ operation: shown, form }, latest) {
     latest.revision !== shown.revision && "The agent changed the parameters while you had this open.",
     decision && decision.at !== lastDecision(shown)?.at && `${decision.text} while you had this open.`,
     form.refused() && "Your decision was not recorded.",
+    outcome && wentWrong(latest) && !wentWrong(shown) && `${outcome} But the write has not gone through.`,
   ];
   return sentences.filter(Boolean).join(" ") || (form.touched() ? "It changed while you had it open." : undefined);
 }
@@ -139,6 +144,15 @@ function parametersTitle(operation) {
   return operation.state === "cancelled" ? "What the agent asked for" : "What would be sent";
 }
 
+/**
+ * The first sentence is the heading.
+ * @param {Operation} operation
+ */
+function sentencesOf({ title, explanation }) {
+  const end = explanation.indexOf(". ", title.length) + 1 || explanation.length;
+  return { first: [el("bdi", {}, title), explanation.slice(title.length, end)], rest: explanation.slice(end + 1) };
+}
+
 function nextLink() {
   const address = () => link({ op: nextListed() ?? null });
   // The list may have been read again since the link was drawn.
@@ -160,7 +174,10 @@ function draw(operation, { focus, outcome, news }) {
   const seen = before?.operation.revision === operation.revision ? before.seen : before?.operation;
   const onward = el("span", {});
   const since = el("div", {});
-  const explanation = el("h2", { class: "explanation", tabindex: -1 });
+  const state = el("p", { class: "badges" });
+  const heading = el("h2", { tabindex: -1, "aria-describedby": "more-explanation" });
+  const more = el("p", { id: "more-explanation" });
+  const pause = el("p", { class: "caution paused" }, "Its route is paused. Nothing is sent until somebody resumes it.");
   const journal = timeline();
   const record = el("dl", { class: "facts" });
   const notice = el("div", { class: "changed-notice", role: "alert" });
@@ -168,7 +185,11 @@ function draw(operation, { focus, outcome, news }) {
 
   /** @param {Operation} same */
   function follow(same) {
-    refill(explanation, same.explanation, () => [el("bdi", {}, same.title), same.explanation.slice(same.title.length)]);
+    const { first, rest } = sentencesOf(same);
+    refill(state, standing(same), () => badges(same));
+    refill(heading, same.explanation, () => first);
+    refill(more, rest, () => rest);
+    pause.hidden = !heldByPause(same);
     refill(record, [same.attempts, same.sends, same.next_check_at], () => facts(same));
     refill(since, [same.answer, same.answer_note, same.held_back], () => aftermath(same));
     journal.show(same.journal);
@@ -181,9 +202,8 @@ function draw(operation, { focus, outcome, news }) {
   const main = [
     outcome && el("p", { class: "outcome" }, el("span", {}, outcome), onward),
     news && el("p", { class: "outcome news", role: "alert" }, el("span", {}, news), onward),
-    badge(operation.state),
-    operation.denied_before && [" ", el("span", { class: "badge denied" }, "Denied before")],
-    explanation,
+    state,
+    el("div", { class: "explanation" }, heading, more, pause),
     operation.evidence === "operator" && sharedResultWarning(operation, true).element,
     operation.state === "unknown" && reference(operation),
     section(parametersTitle(operation), parameters(operation, seen)),
@@ -191,10 +211,10 @@ function draw(operation, { focus, outcome, news }) {
     since,
     form.element,
   ];
-  const aside = [section("Timeline", journal.element), section("Record", record)];
+  const aside = [section("Journal", journal.element), section("Record", record)];
   fill(pane, back(), el("div", { class: "columns" }, el("div", {}, main), el("aside", {}, aside)), notice);
   if (focus) {
-    explanation.focus({ preventScroll: true });
+    heading.focus({ preventScroll: true });
     pane.scrollTo(0, 0);
     scrollTo(0, 0);
   }

@@ -78,9 +78,6 @@ function visible(text) {
   });
 }
 
-/** @param {Item["state"]} state */
-export const badge = (state) => el("span", { class: `badge ${state}` }, STATES[state]);
-
 /** @param {Item} item */
 export const target = (item) => item.destination.replace(/:(80|443)$/, "");
 

@@ -1,9 +1,10 @@
 // The list beside the open operation.
 
 import { readCounts, readPage } from "./api.js";
-import { age, askForRefresh, badge, byId, el, fill, inputById, link, refill } from "./dom.js";
+import { age, askForRefresh, byId, el, fill, inputById, link, refill } from "./dom.js";
 import { filterForm } from "./filters.js";
 import { startSearch } from "./search.js";
+import { badges, standing } from "./standing.js";
 
 /** @typedef {{title: string, about: string, empty: string, query: Record<string, string>}} View */
 
@@ -17,7 +18,7 @@ const VIEWS = {
   },
   approved: {
     title: "Approved, not sent",
-    about: "Oldest first. An approval that runs out goes back before a person.",
+    about: "Oldest first. If its approval runs out, a write needs a person again.",
     empty: "No approved write is waiting to be sent.",
     query: { view: "approved", order: "oldest" },
   },
@@ -185,7 +186,7 @@ function drawRows() {
     const anchor = row.querySelector("a") ?? row.appendChild(el("a", {}));
     anchor.href = link({ op: item.operation_id });
     anchor.ariaCurrent = item.operation_id === selected ? "true" : null;
-    refill(anchor, [item, age(item.since)], () => rowOf(item));
+    refill(anchor, [item, standing(item), age(item.since)], () => rowOf(item));
     return row;
   });
   const kept = new Set(wanted.map((row) => row.id));
@@ -202,7 +203,6 @@ function drawRows() {
 /** @param {Item} item */
 function rowOf(item) {
   const notes = [
-    item.denied_before && "denied before",
     item.action,
     item.event,
     item.account !== "single" && item.account,
@@ -219,8 +219,8 @@ function rowOf(item) {
       { class: "notes" },
       notes.filter(Boolean).map((note) => el("bdi", {}, note)),
     ),
-    badge(item.state),
     el("time", { datetime: item.since }, age(item.since)),
+    el("span", { class: "badges" }, badges(item)),
   ];
 }
 

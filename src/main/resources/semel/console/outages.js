@@ -96,25 +96,35 @@ function group({ route, cause, from, to, count, checkable, stamped }, all, opera
   const resolves = operator.can.includes("resolve");
   /** @type {(action: string, label: string) => HTMLElement} */
   const button = (action, label) => el("button", { class: action, click: () => preview(action, query) }, label);
+  const [first, last] = [moment(from), moment(to)];
   return el(
     "section",
-    { class: "outage" },
-    el("h3", {}, `${counted(count, "unknown")} on `, el("bdi", {}, route)),
-    el("p", {}, `${CAUSES[cause]}, `, from === to ? moment(from) : [moment(from), " to ", moment(to)]),
+    { class: "outage", role: "group", "aria-label": `${route}, ${CAUSES[cause]}, from ${first.textContent}` },
+    el("h3", {}, `${counted(count, "unknown")} on `, el("code", {}, route)),
+    el("p", {}, `${CAUSES[cause]}, `, first, first.textContent !== last.textContent && [" to ", last]),
     stamped < count &&
       el(
         "p",
         { class: "hint" },
         `${stamped === 0 ? "No" : "Not every"} write carried a reference, so search the target by what was sent.`,
       ),
+    // What can do no harm comes first. What settles stands apart, at the same place in every group.
     el(
-      "p",
-      { class: "actions" },
-      resolves && checkable > 0 && button("reconcile", "Check again…"),
-      resolves && button("completed", "They took effect…"),
-      resolves && operator.can.includes("approve") && button("not_applied", "They had no effect…"),
-      exportButton(query, "Export"),
-      el("a", { href: `#${new URLSearchParams(query)}` }, "List them"),
+      "div",
+      { class: "all" },
+      el(
+        "p",
+        { class: "actions" },
+        el("a", { href: `#${new URLSearchParams(query)}` }, "List them"),
+        exportButton(query, "Export as CSV"),
+        resolves && checkable > 0 && button("reconcile", "Check again…"),
+      ),
+      el(
+        "p",
+        { class: "actions" },
+        resolves && button("completed", "They took effect…"),
+        resolves && operator.can.includes("approve") && button("not_applied", "They had no effect…"),
+      ),
     ),
   );
 }

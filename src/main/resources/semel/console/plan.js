@@ -10,7 +10,7 @@ const A_PART = 14_000;
 /**
  * An operation or a line of a file. `detail` says why it is skipped.
  * @typedef {{reference: string, title?: string, operation_id?: string, line?: number, detail?: string}} Entry
- * @typedef {Entry & {operation_id: string, version: number, result_id?: string, shared?: boolean}} Planned
+ * @typedef {Entry & {operation_id: string, version: number, result_id?: string, shared?: boolean, resent?: boolean}} Planned
  * @typedef {Pick<BulkDecision, "decision" | "outcome" | "note">} Decision
  * @typedef {{done: Planned[], skipped: Entry[], consequence: string}} Result
  * @typedef {(text: string) => void} Progress
@@ -24,8 +24,9 @@ export async function select(query, progress) {
   let next = "";
   while (next !== null) {
     const page = await readPage({ ...query, order: "oldest", limit: "200", cursor: next });
-    for (const { operation_id, version, reference, title } of page.items) {
-      items.set(operation_id, { operation_id, version, reference, title });
+    for (const { operation_id, version, reference, title, delivery, approval } of page.items) {
+      const resent = delivery?.status === "pending" && approval === null;
+      items.set(operation_id, { operation_id, version, reference, title, resent });
     }
     if (items.size > MOST_OPERATIONS) {
       throw new ApiError(400, `More than ${MOST_OPERATIONS} operations match. Narrow them by route or time.`);

@@ -17,7 +17,7 @@ export function precondition({ precondition: reading, state }) {
     el(
       "p",
       { class: reading.holds ? "hint" : "caution" },
-      reading.holds ? "It held at " : "It did not hold at ",
+      reading.holds ? "The precondition held at " : "The precondition did not hold at ",
       moment(reading.read_at),
       waits ? ". It is read again just before the write is sent." : ".",
       !reading.fields_complete && " Only a part of the answer is kept.",

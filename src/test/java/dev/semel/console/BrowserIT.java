@@ -220,7 +220,7 @@ class BrowserIT extends InBrowser {
         open("admin", seen);
         assertThat(browser.text(".explanation"))
                 .startsWith("Order 731 was sent to")
-                .endsWith("at " + localTime + ". No confirmation came back. It has not been sent again.");
+                .endsWith("at " + localTime + ".\n\nNo confirmation came back. It has not been sent again.");
         assertThat(browser.text("#detail"))
                 .contains("has no stamp")
                 .doesNotContain(seen.get("reference").asText());

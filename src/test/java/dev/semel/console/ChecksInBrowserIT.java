@@ -47,7 +47,12 @@ class ChecksInBrowserIT extends InBrowser {
                         .intent(newIntent())));
 
         assertThat(browser.text(".precondition"))
-                .contains("It held at", "GET /stock/41", "answer.status", "paid", "<img src=x id=injected>");
+                .contains(
+                        "The precondition held at",
+                        "GET /stock/41",
+                        "answer.status",
+                        "paid",
+                        "<img src=x id=injected>");
         assertThat(browser.text(".precondition th")).isEqualTo("answer.status\nanswer.total\nanswer.note");
         browser.photograph("precondition");
     }

@@ -94,7 +94,7 @@ class DecidingInBrowserIT extends InBrowser {
                 revisionOf(seen).toString());
 
         browser.awaitText(".news", "Approved by approver while you had this open.");
-        assertThat(browser.text("#detail .badge")).isEqualTo("Ready");
+        assertThat(browser.text("#detail .badge")).isEqualTo("Ready\nWaits for the agent");
         assertThat(browser.text("#detail")).doesNotContain("Nothing has been sent");
         assertThat(browser.text(".changed-notice")).isEmpty();
         assertThat(isInView(".news")).isTrue();
@@ -149,6 +149,8 @@ class DecidingInBrowserIT extends InBrowser {
         open("finance", seen);
         choose("approve");
         assertThat(isInView(CONFIRM)).isTrue();
+        assertThat(isInView("#subject")).isTrue();
+        assertThat(browser.text("#subject")).isEqualTo("Payment of 500 to Ada");
         browser.type("textarea", "Matches the invoice");
         browser.photograph("phone-approve");
 

@@ -57,6 +57,14 @@ record Desk(Semel semel, Semel sidecar, MockTarget target) implements AutoClosea
               - {name: pair, token: token-of-the-operator-pair, can: [view], accounts: [acme, globex]}
             """;
 
+    private static final String PAYOUT = """
+              - name: payout
+                match: POST TARGET/payouts
+                approval: {value: .body.amount, above: 100}
+                precondition: {url: '"/balance"', holds: .body.open}
+                deliver: true
+            """;
+
     Desk(Semel semel, MockTarget target) {
         this(semel, semel, target);
     }
@@ -68,6 +76,13 @@ record Desk(Semel semel, Semel sidecar, MockTarget target) implements AutoClosea
 
     static Semel.Setup setup(MockTarget target, String moreConfig) {
         return Semel.with().config(CONFIG.replace("TARGET", target.authority()) + moreConfig);
+    }
+
+    /** Adds a second approver of every route, and the route {@code payout}, which on Redis needs a ledger key. */
+    static Semel.Setup setupWithDelivery(MockTarget target) {
+        return Semel.with()
+                .config(CONFIG.replace("operators:", PAYOUT + "operators:").replace("TARGET", target.authority())
+                        + "  - {name: second, token: token-of-the-operator-second, can: [view, approve]}");
     }
 
     static ObjectNode object() {

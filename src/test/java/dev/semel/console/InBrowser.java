@@ -38,7 +38,7 @@ abstract class InBrowser {
 
     private static Desk fleet() {
         MockTarget target = MockTarget.http();
-        Function<String, Semel> inRole = role -> Desk.setup(target, "")
+        Function<String, Semel> inRole = role -> Desk.setupWithDelivery(target)
                 .redis(REDIS)
                 .flag("--role", role)
                 .env("SEMEL_LEDGER_KEY", LEDGER_KEY)
@@ -88,6 +88,16 @@ abstract class InBrowser {
                     return width < 44 || height < 44;
                   })
                   .map(target => target.outerHTML)""");
+    }
+
+    void assertFitsAPhone(String picture) {
+        browser.resize(390, 844);
+        browser.photograph("phone-" + picture);
+        assertThat(smallTargets()).isEmpty();
+        assertThat(browser.evaluate("document.documentElement.scrollWidth").asInt())
+                .isLessThanOrEqualTo(390);
+        browser.resize(1280, 900);
+        browser.photograph(picture);
     }
 
     void choose(String choice) {

@@ -31,16 +31,6 @@ class OutageInBrowserIT extends InBrowser {
         return desk.order(number).intent(intent + "/" + number);
     }
 
-    private void assertFitsAPhone(String picture) {
-        browser.resize(390, 844);
-        browser.photograph("phone-" + picture);
-        assertThat(smallTargets()).isEmpty();
-        assertThat(browser.evaluate("document.documentElement.scrollWidth").asInt())
-                .isLessThanOrEqualTo(390);
-        browser.resize(1280, 900);
-        browser.photograph(picture);
-    }
-
     @Test
     void sixtyUnknownsTakeUnderTenClicks() {
         desk.heldPayment();
@@ -69,7 +59,10 @@ class OutageInBrowserIT extends InBrowser {
         assertFitsAPhone("outage-result");
         browser.click("#bulk .leave");
         browser.awaitText(".all", "1 unknown in 1 group");
+        assertThat(browser.evaluate("document.activeElement.id").asText()).isEqualTo("outages-title");
         browser.click(".outage .completed");
+        browser.awaitText(".risk", "One that did not is lost");
+        browser.click(".risk input");
         browser.type("#bulk textarea", "It is at the bank");
         browser.click(GO_AHEAD);
         browser.awaitText("#bulk h2", "taken effect: 1.");

@@ -103,7 +103,7 @@ final class OpsList extends OpsCommand {
         for (JsonNode item : page.path("items")) {
             rows.add(List.of(
                     OpsText.of(item, "operation_id"),
-                    OpsText.of(item, "state"),
+                    OpsText.of(item, "state") + remark(item),
                     OpsText.time(item, "since"),
                     OpsText.of(item, "action"),
                     OpsText.of(item, "title"),
@@ -113,6 +113,17 @@ final class OpsList extends OpsCommand {
         if (page.path("stopped_early").asBoolean()) {
             out.println("The search stopped early, at " + OpsText.time(page, "searched_to") + ".");
         }
+    }
+
+    /** What a write waits for, where its state does not tell. */
+    private static String remark(JsonNode item) {
+        String state = item.path("state").asText();
+        boolean asking = state.equals("awaiting_approval");
+        if ((asking || state.equals("ready"))
+                && !item.at("/delivery/status").asText("pending").equals("pending")) {
+            return " (delivery stopped)";
+        }
+        return asking && item.path("approval").hasNonNull("first_operator") ? " (1 of 2)" : "";
     }
 
     /** An emptied ledger would otherwise pass for one in which nothing waits. */

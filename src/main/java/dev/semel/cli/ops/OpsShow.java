@@ -11,7 +11,7 @@ import picocli.CommandLine.Parameters;
 
 /** {@code semel ops show}. It ends with each choice's command, which holds the revision and version just shown. */
 @RegisterForReflection
-@Command(name = "show", description = "Show an operation with its parameters, timeline and choices.")
+@Command(name = "show", description = "Show an operation with its parameters, journal and choices.")
 final class OpsShow extends OpsCommand {
     private static final List<String> FACTS = List.of(
             "operation_id",
@@ -71,7 +71,7 @@ final class OpsShow extends OpsCommand {
             String note = entry.hasNonNull("note") ? ": " + OpsText.of(entry, "note") : "";
             timeline.add(List.of(OpsText.time(entry, "at"), OpsText.of(entry, "text") + note));
         }
-        out.printf("%nTimeline%n");
+        out.printf("%nJournal%n");
         OpsText.table(out, "  ", timeline);
         for (JsonNode choice : operation.path("choices")) {
             out.printf("%n%s. %s%n", OpsText.of(choice, "label"), OpsText.of(choice, "consequence"));
