@@ -10,12 +10,16 @@
 admissionregistration.k8s.io/{{ $served }}
 {{- end }}
 
-{{/* Any value but "false" selects a namespace, so that "enabled" or "yes" does not leave it unprotected. */}}
+{{/*
+Any value but "false" selects a namespace, so that "enabled" or "yes" does not leave it unprotected.
+kube-system is left out, or "kubectl label namespace --all" would stop the cluster's own network and DNS.
+*/}}
 {{- define "semel.injection.namespaces" -}}
 namespaceSelector:
   matchExpressions:
     - {key: {{ quote .Values.injection.label }}, operator: Exists}
     - {key: {{ quote .Values.injection.label }}, operator: NotIn, values: ["false"]}
+    - {key: kubernetes.io/metadata.name, operator: NotIn, values: [kube-system]}
 {{- end }}
 
 {{/* The pods that must have Semel. */}}

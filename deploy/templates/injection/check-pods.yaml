@@ -1,5 +1,6 @@
 {{- if .Values.injection.enabled }}
 {{- $agent := include "semel.injection.agent" . | fromJson }}
+{{- $secrets := list .Values.secret.name "semel-variables" | toJson }}
 {{- $optOut := "To run it unprotected, annotate it with semel.dev/sidecar=false." }}
 # Sees each pod after every mutation, and refuses one that would start unprotected.
 apiVersion: admissionregistration.k8s.io/v1
@@ -19,6 +20,14 @@ spec:
       expression: >-
         variables.inits.exists(c, c.name == 'semel' && c.?restartPolicy.orValue('') == 'Always'
           && '--role=sidecar' in c.?args.orValue([]))
+    # The agents, and the containers that skip-containers names.
+    - name: others
+      expression: variables.inits.filter(c, !(c.name in ['semel', 'semel-egress'])) + object.spec.containers
+    - name: privateVolumes
+      expression: >-
+        object.spec.?volumes.orValue([]).filter(v, v.name in ['semel-secrets', 'semel-private']
+          || v.?secret.secretName.orValue('') in {{ $secrets }}
+          || v.?projected.sources.orValue([]).exists(s, s.?secret.name.orValue('') in {{ $secrets }})).map(v, v.name)
   # The first that fails gives the message.
   validations:
     - expression: "!object.spec.?hostNetwork.orValue(false)"
@@ -44,6 +53,10 @@ spec:
         An annotation that begins with semel.dev/ is wrong. sidecar, python-hook and event-per-job take "true" or "false",
         event takes a name, and skip-containers takes names separated by commas.
     - expression: >-
+        ['event', 'event-per-job', 'python-hook', 'skip-containers'].map(name, 'semel.dev/' + name)
+          .all(name, !object.metadata.?labels[?name].hasValue() || name in variables.annotations)
+      message: semel.dev/event, event-per-job, python-hook and skip-containers have no effect as labels. Make them annotations.
+    - expression: >-
         !('semel.dev/event' in variables.annotations) || variables.annotations[?'semel.dev/event-per-job'].orValue('') != 'true'
       message: A pod can have only one of semel.dev/event and semel.dev/event-per-job.
     - expression: >-
@@ -66,10 +79,21 @@ spec:
           || !e.?value.orValue('').split(',').exists(host, host.trim() == '*')))
       message: NO_PROXY=* leads every request round Semel. {{ $optOut }}
     - expression: >-
-        variables.agents.all(c,
-          c.?securityContext.runAsUser.orValue(object.spec.?securityContext.runAsUser.orValue(0)) != 7411
-          && !c.?volumeMounts.orValue([]).exists(m, m.name in ['semel-secrets', 'semel-private']))
-      message: Only Semel may run as user 7411, or mount semel-secrets or semel-private.
+        variables.others.all(c, c.?securityContext.runAsUser.orValue(object.spec.?securityContext.runAsUser.orValue(0)) != 7411)
+      message: Only Semel may run as user 7411.
+    - expression: >-
+        variables.others.all(c,
+          !c.?volumeMounts.orValue([]).exists(m, m.name in variables.privateVolumes)
+          && !c.?envFrom.orValue([]).exists(s, s.?secretRef.name.orValue('') in {{ $secrets }})
+          && !c.?env.orValue([]).exists(e, e.?valueFrom.secretKeyRef.name.orValue('') in {{ $secrets }}))
+      message: >-
+        Only Semel may use the Secrets {{ .Values.secret.name }} and semel-variables, or mount semel-secrets or semel-private.
+        With them, a container could change the ledger.
+    - expression: >-
+        !object.spec.?shareProcessNamespace.orValue(false) && !object.spec.?hostPID.orValue(false)
+        || variables.others.all(c,
+          c.?securityContext.runAsNonRoot.orValue(object.spec.?securityContext.runAsNonRoot.orValue(false)) == true)
+      message: With shareProcessNamespace or hostPID, root could read Semel's secrets. Set runAsNonRoot on the pod.
 ---
 apiVersion: admissionregistration.k8s.io/v1
 kind: ValidatingAdmissionPolicyBinding

@@ -55,6 +55,7 @@ class ChartIT {
         Path packed = folder.resolve("semel-" + version + ".tgz");
 
         String bundled = "externalRedis.url=,externalRedis.mode=standalone,externalRedis.replicas=0,externalRedis.ca=";
+        bundled += ",externalRedis.master=mymaster";
         for (String more : List.of("egress.mode=redirect", bundled)) {
             assertThat(template(packed, "v1", "-f", EVERY_VALUE, "--set", more)
                             .succeeded()
@@ -105,7 +106,8 @@ class ChartIT {
     void aPodIsReplacedOnlyForAChangeThatItCannotReload() {
         Manifests before = render();
         Manifests routes = render("--set", "routes=unmatched: deny");
-        Manifests others = render("--set", "settings.SEMEL_MODE=observe,redis.maxmemory=2gb");
+        Manifests others =
+                render("--set", "settings.SEMEL_MODE=observe,redis.maxmemory=2gb,redis.resources.limits.memory=4Gi");
 
         assertThat(others.configMap("semel-redis").toString())
                 .contains("--maxmemory 2gb --maxmemory-policy noeviction");
@@ -141,6 +143,17 @@ class ChartIT {
             externalRedis.url=redis://:pw@own                | holds a password
             externalRedis.mode=cluster                       | no url
             egress.mode=reject,injection.enabled=false       | needs injection.enabled
+            agentNamespaces={kube-system}                    | whose pods never get Semel
+            injection.label=kubernetes.io/metadata.name      | could stop every new pod
+            image.repository=registry:5000/semel:1           | ends with a tag
+            routes=semel.yaml                                | --set-file routes=semel.yaml
+            redis.maxmemory=1gb                              | Redis would be killed at 1Gi
+            externalRedis.url=redis://a\\,redis://b           | set its mode
+            externalRedis.url=redis://a\\,b:6379              | does not match pattern
+            externalRedis.url=redis://a,externalRedis.master=m                        | set its mode
+            externalRedis.url=redis://a,externalRedis.ca=-----BEGIN CERTIFICATE-----  | only a rediss:// URL
+            egress.mode=reject,egress.rules={add rule inet semel egress accept}        | Begin it with insert
+            egress.mode=reject,egress.rules={insert rule inet semel redirected accept} | only egress.mode=redirect
             """)
     void aMistakeIsRefused(String values, String message) {
         Command.Result result = template(DEPLOY, "v1", "--set", values);

@@ -219,6 +219,14 @@ class InjectionIT {
             `` | initContainers: [{name: semel, image: own}] | `` | The name semel is taken
             `` | securityContext: {runAsUser: 7411} | `` | Only Semel may run as user 7411
             `` | `` | volumeMounts: [{name: semel-secrets, mountPath: /s}] | mount semel-secrets
+            `` | `` | envFrom: [{secretRef: {name: semel}}] | Only Semel may use the Secrets
+            `` | `` | env: [{name: A, valueFrom: {secretKeyRef: {name: semel-variables, key: a}}}] | Only Semel may use
+            `` | volumes: [{name: v, secret: {secretName: semel}}] | volumeMounts: [{name: v, mountPath: /s}] | Only Semel may use
+            `` | volumes: [{name: v, projected: {sources: [{secret: {name: semel}}]}}] | volumeMounts: [{name: v, mountPath: /s}] | Only Semel may use
+            annotations: {semel.dev/skip-containers: agent} | `` | volumeMounts: [{name: semel-private, mountPath: /s}] | Only Semel may use
+            annotations: {semel.dev/skip-containers: agent} | `` | securityContext: {runAsUser: 7411} | user 7411
+            `` | shareProcessNamespace: true | `` | Set runAsNonRoot
+            labels: {semel.dev/event-per-job: 'true'} | `` | `` | Make them annotations
             `` | `` | env: [{name: no_proxy, value: 'a, *'}] | leads every request round Semel
             `` | `` | env: [{name: NODE_OPTIONS, valueFrom: {configMapKeyRef: {name: a, key: b}}}] | instead of a valueFrom
             annotations: {semel.dev/event-per-jobs: 'true'} | `` | `` | begins with semel.dev/ is wrong
@@ -231,6 +239,21 @@ class InjectionIT {
 
         assertThat(result.status()).isNotZero();
         assertThat(result.err()).contains(message);
+    }
+
+    @Test
+    void aPodMayHaveSecretsOfItsOwnAndShareItsProcessesWithoutRoot() {
+        admit(pod("", "shareProcessNamespace: true", "securityContext: {runAsNonRoot: true}"));
+        admit(pod("", "volumes: [{name: v, secret: {secretName: own}}]", "volumeMounts: [{name: v, mountPath: /s}]"));
+    }
+
+    @Test
+    void aLabelDoesNotStopTheClustersOwnPods() {
+        server.kubectl("label", "namespace", "kube-system", "semel.dev/inject=true")
+                .run()
+                .succeeded();
+
+        server.admit("kube-system", pod("", "hostNetwork: true", "")).succeeded();
     }
 
     @Test

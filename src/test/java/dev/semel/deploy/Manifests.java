@@ -44,10 +44,17 @@ record Manifests(String text, List<JsonNode> objects) {
     /** A kustomization with one of the components on top, and with {@code more} lines in that overlay. */
     static Manifests with(Path kustomization, String component, String more) {
         Path overlay = Scratch.folder();
-        String text = "resources: ['%s']\ncomponents: ['%s']\n"
-                .formatted(overlay.relativize(kustomization), overlay.relativize(DEPLOY.resolve(component)));
-        Unchecked.run(() -> Files.writeString(overlay.resolve("kustomization.yaml"), text + more));
-        return of(overlay);
+        return overlaid(
+                overlay,
+                kustomization,
+                "components: ['%s']\n".formatted(overlay.relativize(DEPLOY.resolve(component))) + more);
+    }
+
+    /** A kustomization with these lines on top, which are written into {@code folder}. */
+    static Manifests overlaid(Path folder, Path kustomization, String lines) {
+        String text = "resources: ['%s']\n".formatted(folder.relativize(kustomization)) + lines;
+        Unchecked.run(() -> Files.writeString(folder.resolve("kustomization.yaml"), text));
+        return of(folder);
     }
 
     /** The same, with ConfigMaps under the names that the chart gives them. */

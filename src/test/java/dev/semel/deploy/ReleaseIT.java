@@ -38,12 +38,16 @@ class ReleaseIT {
         server.createNamespace("first", "semel.dev/inject=true");
         server.createNamespace("second");
         assertThat(release("semel", "agentNamespaces={first}").succeeded().out())
-                .contains("kubectl label namespace first semel.dev/inject=true", "Back up the ledger key");
+                .contains("Back up the ledger key")
+                .doesNotContain("NOT PROTECTED");
         JsonNode made = secret("semel", "semel");
         JsonNode forSidecars = made.<ObjectNode>deepCopy().without("admin-token");
         assertThat(made).hasSize(3).doesNotHaveDuplicates();
 
-        release("semel", "agentNamespaces={first,second},image.tag=next").succeeded();
+        assertThat(release("semel", "agentNamespaces={first,second},image.tag=next")
+                        .succeeded()
+                        .out())
+                .contains("second is NOT PROTECTED", "kubectl label namespace second semel.dev/inject=true");
         assertThat(secret("semel", "semel")).isEqualTo(made);
         assertThat(List.of(secret("first", "semel"), secret("second", "semel"))).containsOnly(forSidecars);
         awaitAdmission("first", "image: semel:next");
@@ -89,6 +93,23 @@ class ReleaseIT {
 
         server.helm("rollback", "semel", "1", "-n", "own").run().succeeded();
         assertThat(secret("own", "semel")).isEqualTo(changed);
+    }
+
+    @Test
+    void anUpgradeThatForgetsTheLedgerOrTheRoutesIsRefused() {
+        String redis = "injection.enabled=false,externalRedis.url=redis://own:6379";
+        String routes = "injection.enabled=false,routes=unmatched: deny";
+        String unmanaged = "--set=secret.managed=false";
+        release("forgetful", redis + "," + routes, unmanaged).succeeded();
+
+        assertThat(release("forgetful", routes, unmanaged).err()).contains("would start an empty ledger");
+        assertThat(release("forgetful", redis, unmanaged).err()).contains("the routes in force would be dropped");
+
+        server.kubectl("delete", "configmap", "semel-settings", "-n", "forgetful")
+                .run()
+                .succeeded();
+        release("forgetful", "injection.enabled=false,routes=unmatched: protect", unmanaged)
+                .succeeded();
     }
 
     @Test
