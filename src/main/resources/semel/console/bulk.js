@@ -8,7 +8,7 @@ import { match, rowsOf, run, select } from "./plan.js";
 
 const FIRST_ROWS = 100;
 const SKIPPED_MAY_HAVE_EFFECT =
-  "A write that was skipped may have taken effect too. Settle those before you record that the rest had no effect.";
+  "A skipped write may have taken effect too. Read why each was skipped before you record that the rest had no effect.";
 
 /** @type {Record<string, {decision: Decision, title: (many: string) => string, done: string}>} */
 const ACTIONS = {

@@ -60,7 +60,8 @@ export function choicesForm(operation, onDecided) {
   function offer(latest) {
     const kept = chosen();
     choices = latest;
-    element.hidden = choices.length === 0;
+    // Where nothing waits, corrections that the operator may not make would only crowd the page.
+    element.hidden = !choices.some((choice) => choice.allowed || operation.state !== "completed");
     refill(options, choices, () =>
       choices.map((choice) => option(choice, kept !== undefined && keyOf(kept) === keyOf(choice))),
     );

@@ -202,15 +202,16 @@ function drawRows() {
 
 /** @param {Item} item */
 function rowOf(item) {
+  // Warnings come first, because the end of the line may be cut off.
   const notes = [
-    item.action,
-    item.event,
-    item.account !== "single" && item.account,
-    item.attempts > 1 && `${item.attempts} requests`,
     item.evidence === "redirect" && "only redirected",
     item.evidence === "accepted" && "only accepted",
     item.marks.includes("false_block") && "false block",
     ((item.repeat_of && !item.routine) || item.marks.includes("duplicates")) && "possible duplicate",
+    item.action,
+    item.event,
+    item.account !== "single" && item.account,
+    item.attempts > 1 && `${item.attempts} requests`,
   ];
   return [
     el("span", { class: "title" }, el("bdi", {}, item.title)),

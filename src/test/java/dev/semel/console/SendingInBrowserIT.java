@@ -71,6 +71,9 @@ class SendingInBrowserIT extends InBrowser {
         approveAndSee("Completed");
 
         assertThat(browser.text(".timeline")).contains("Approved by approver", "Semel took up the saved request");
+        assertThat(browser.text(".decision"))
+                .as("corrections that an approver may not make")
+                .isEmpty();
         browser.photograph("delivered");
         assertThat(desk.send(payout).status()).isEqualTo(201);
         assertThat(effects()).isEqualTo(1);
