@@ -1,5 +1,5 @@
 #!lua
--- Decides whether a group still holds every record, and gives the time. docs/ledger.md describes the keys.
+-- Decides whether a group still holds every record, and gives the time. docs/stored-format.md describes the keys.
 --
 -- A loss is certain when the group has come less far than a process's checkpoint. It is possible whenever another
 -- server process holds the group, so every process on the roll is then awaited: its checkpoint is the proof that

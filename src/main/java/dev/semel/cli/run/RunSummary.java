@@ -89,7 +89,7 @@ final class RunSummary {
             return seen + " If the command made any, " + FIND_THE_CLIENT;
         }
         if (sum(count, Reason.UNPROTECTED) > 0) {
-            return "Some requests could not be protected: see \"What Semel cannot protect\" in docs/how-it-works.md.";
+            return "Some requests could not be protected: see \"What Semel cannot protect\" in docs/proxy.md.";
         }
         return (inEvent ? "" : "To make it safe to run again, add --event NAME. ")
                 + "To see what was recorded, run: semel ops list" + ledger;
