@@ -84,7 +84,7 @@ public record Proposal(
         return former == null ? List.of() : former.slots();
     }
 
-    /** Where it may lie under no route, or in format 1. */
+    /** Where it may lie under no route, outside its event, or in format 1. */
     public List<String> otherSlots() {
         String header = revision.traits().headerSlot();
         return header.isEmpty()

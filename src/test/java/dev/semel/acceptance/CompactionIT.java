@@ -55,7 +55,15 @@ class CompactionIT extends Scenario {
         setup = redis == null ? setup : setup.redis(redis).flag("--redis-timeout", "30s");
         semel = setup.start();
         List<Runnable> later = List.of(
-                repeats(), tenants(), events(), stateSetAgain(), refusals(), superseding(), corrections(), edits());
+                repeats(),
+                tenants(),
+                events(),
+                keyBroughtIntoAnEvent(),
+                stateSetAgain(),
+                refusals(),
+                superseding(),
+                corrections(),
+                edits());
         semel.close();
         Files.writeString(routes, EDITED);
         semel = setup.start();
@@ -111,6 +119,22 @@ class CompactionIT extends Scenario {
             assertDone(minted.key(UUID.randomUUID().toString()), second);
             assertRefused(minted.json(CHANGED_ORDER), 422, "parameters_changed");
             assertDone(minted.with("Semel-Event", "ticket-3"), second);
+        };
+    }
+
+    private Runnable keyBroughtIntoAnEvent() {
+        Request order = unkeyed("/tenants").with("X-Shop", "a");
+        Request soon = order.key(UUID.randomUUID().toString());
+        Request late = order.key(UUID.randomUUID().toString());
+        Request vendors = order.with("PayPal-Request-Id", UUID.randomUUID().toString());
+        Reply first = sendOld(late);
+        Reply second = sendOld(vendors);
+        String id = send(soon).operation();
+        assertThat(send(soon.with("Semel-Event", "ticket-5")).operation()).isEqualTo(id);
+        return () -> {
+            assertDone(late.with("Semel-Event", "ticket-6"), first);
+            assertDone(vendors.with("Semel-Event", "ticket-7"), second);
+            assertCreated(send(late.with("Semel-Event", "ticket-6").with("X-Shop", "b")));
         };
     }
 

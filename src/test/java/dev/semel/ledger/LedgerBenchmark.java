@@ -16,6 +16,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.UUID;
 import java.util.function.BiFunction;
+import java.util.function.IntFunction;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
@@ -25,26 +26,32 @@ public final class LedgerBenchmark {
     private static final int FEW = 1000;
     private static final int MANY = Integer.getInteger("operations", 100_000);
     private static final int CALLERS = 64;
-    private static final long KEEP_RECORD = 14 * 24 * Sample.HOUR;
+    private static final int DAILY = 250;
+    private static final int RECORD_DAYS = 14;
+    private static final int KEY_DAYS = 90;
+    private static final long KEEP_RECORD = RECORD_DAYS * 24 * Sample.HOUR;
+    private static final String EXPIRE_CONTENT =
+            "for _, key in ipairs(redis.call('KEYS', '*:content')) do redis.call('DEL', key) end";
     private static final byte[] PARAMETERS = Sample.bytes("x".repeat(1100));
 
     private LedgerBenchmark() {}
 
     public static void main(String[] arguments) {
-        List<String> stores = arguments.length == 0 ? List.of("redis", "cluster", "sqlite") : List.of(arguments);
-        if (stores.contains("redis")) {
-            redis();
+        List<String> parts = List.of(arguments.length == 0 ? new String[] {"cpu", "memory", "sqlite"} : arguments);
+        if (parts.contains("cpu")) {
+            cpu();
         }
-        if (stores.contains("cluster")) {
-            cluster();
+        if (parts.contains("memory")) {
+            memory("an intent", LedgerBenchmark::sample);
+            memory("a random key in an event", number -> sample(number).withRandomKey());
         }
-        if (stores.contains("sqlite")) {
+        if (parts.contains("sqlite")) {
             sqlite();
         }
     }
 
-    private static void redis() {
-        try (RedisServer redis = RedisServer.start("--appendonly", "no", "--enable-debug-command", "local");
+    private static void cpu() {
+        try (RedisServer redis = RedisServer.start("--appendonly", "no");
                 OpenLedger ledger = OpenLedger.redis(redis.url(), "default")) {
             inParallel(ledger, 0, FEW, LedgerBenchmark::write);
             double cpu = cpuMicros(redis);
@@ -53,59 +60,76 @@ public final class LedgerBenchmark {
             cpu = cpuMicros(redis);
             inParallel(ledger, 0, MANY, (it, number) -> replay(it, number % FEW));
             print("Redis CPU for a replay, us", (cpuMicros(redis) - cpu) / MANY);
-            delete(redis, "*:repeats");
-            redis.call("ZREMRANGEBYLEX", "semel:{default:0}:index", "[s", "(t");
-            age("Redis", List.of(redis), ledger);
+            cpu = cpuMicros(redis);
+            compactOldest(ledger, MANY);
+            print("Redis CPU for a compaction, us", (cpuMicros(redis) - cpu) / MANY);
         }
     }
 
-    private static void cluster() {
+    private static void memory(String kind, IntFunction<Sample> samples) {
+        try (RedisServer redis = RedisServer.start("--appendonly", "no");
+                OpenLedger ledger = OpenLedger.redis(redis.url(), "default")) {
+            playDays("Redis, " + kind, List.of(redis), ledger, samples);
+        }
         try (RedisCluster cluster = new RedisCluster(60_000);
                 OpenLedger ledger = OpenLedger.redis(
                         OpenLedger.RedisFlags.of(cluster.urls()).mode(RedisSettings.Mode.CLUSTER))) {
-            inParallel(ledger, 0, MANY, LedgerBenchmark::write);
-            age("Cluster", cluster.nodes(), ledger);
+            playDays("Cluster, " + kind, cluster.nodes(), ledger, samples);
         }
     }
 
-    /** Drops what expires with the answer, and then compacts as if keep-record had ended. */
-    private static void age(String store, List<RedisServer> nodes, OpenLedger ledger) {
-        double withContent = used(nodes);
-        nodes.forEach(node -> delete(node, "*:content"));
-        double whole = used(nodes);
-        double cpu = nodes.stream().mapToDouble(LedgerBenchmark::cpuMicros).sum();
-        long later = ledger.now() + KEEP_RECORD;
-        List<Operation> due;
-        do {
-            due = ledger.call(it -> it.due(Ledger.Queue.COMPACTIONS, later, null, 100))
-                    .items();
-            List<Operation> page = due;
-            ledger.call(it -> Future.all(page.stream()
-                    .map(each -> it.update(each, current -> Compaction.compact(current, later)))
-                    .toList()));
-        } while (!due.isEmpty());
-        print(
-                store + " CPU for a compaction, us",
-                (nodes.stream().mapToDouble(LedgerBenchmark::cpuMicros).sum() - cpu) / MANY);
-        double compact = used(nodes);
+    /**
+     * Records age a day at a time, so that Redis' hash tables have the sizes that steady traffic gives them. Ageing all at
+     * once would leave them sized for the peak, and a reload would make them as small as they can be.
+     */
+    private static void playDays(String name, List<RedisServer> nodes, OpenLedger ledger, IntFunction<Sample> samples) {
+        double peak = 0;
+        double content = 0;
+        double whole = 0;
+        double withoutContent = 0;
+        for (int day = 1; day <= KEY_DAYS; day++) {
+            compactOldest(ledger, day > RECORD_DAYS ? DAILY : 0);
+            inParallel(ledger, day * DAILY, (day + 1) * DAILY, (it, number) -> write(it, samples.apply(number)));
+            peak = used(nodes);
+            nodes.forEach(node -> node.call("EVAL", EXPIRE_CONTENT, 0));
+            withoutContent = used(nodes);
+            content += (peak - withoutContent) / KEY_DAYS;
+            whole = day == RECORD_DAYS ? withoutContent : whole;
+        }
         // What is left then is Redis' own, such as scripts and statistics.
         nodes.forEach(node -> node.call("FLUSHALL", "SYNC"));
         double empty = used(nodes);
-        print(store + " bytes for an operation with its content", (withContent - empty) / MANY);
-        print(store + " bytes for an operation without it", (whole - empty) / MANY);
-        print(store + " bytes for a compact operation", (compact - empty) / MANY);
+        double record = (whole - empty) / RECORD_DAYS / DAILY;
+        print(name + ": bytes with its answer", record + content / DAILY);
+        print(name + ": bytes whole", record);
+        print(name + ": bytes compact", (withoutContent - whole) / (KEY_DAYS - RECORD_DAYS) / DAILY);
+        print(name + ": bytes for each daily write", (peak - empty) / DAILY);
     }
 
-    private static void delete(RedisServer node, String pattern) {
-        ((List<?>) node.call("KEYS", pattern)).forEach(key -> node.call("DEL", key));
+    /** As if their keep-record had ended. */
+    private static void compactOldest(OpenLedger ledger, int count) {
+        long later = ledger.now() + KEEP_RECORD;
+        int left = count;
+        while (left > 0) {
+            int most = Math.min(100, left);
+            List<Operation> page = ledger.call(it -> it.due(Ledger.Queue.COMPACTIONS, later, null, most))
+                    .items();
+            if (page.isEmpty()) {
+                throw new IllegalStateException(left + " records never fell due");
+            }
+            ledger.call(it -> Future.all(page.stream()
+                    .map(each -> it.update(each, current -> Compaction.compact(current, later)))
+                    .toList()));
+            left -= page.size();
+        }
     }
 
-    /** Less the buffers of connections, which do not grow with the ledger. */
+    /** Less the buffers that do not grow with the ledger. */
     private static double used(List<RedisServer> nodes) {
-        // Here all records age at once, which leaves Redis' hash tables larger than they are under steady traffic.
-        nodes.forEach(node -> node.call("DEBUG", "RELOAD"));
         return nodes.stream()
-                .mapToDouble(node -> info(node, "used_memory") - info(node, "mem_clients_normal"))
+                .map(node -> (String) node.call("INFO", "memory"))
+                .mapToDouble(info ->
+                        field(info, "used_memory") - field(info, "mem_clients_normal") - field(info, "mem_aof_buffer"))
                 .sum();
     }
 
@@ -129,22 +153,26 @@ public final class LedgerBenchmark {
     }
 
     /** As the gate does, it first looks for related operations. */
-    private static Future<Ledger.Written> reserve(Ledger ledger, int number) {
-        Sample sample = sample(number);
+    private static Future<Ledger.Written> reserve(Ledger ledger, Sample sample) {
         Proposal request = sample.proposal();
         return ledger.tagged(IndexTag.soughtBy(request), request.slot())
                 .compose(related -> ledger.reserve(sample.first(ledger.now())));
     }
 
     private static Future<?> write(Ledger ledger, int number) {
-        return reserve(ledger, number).compose(reserved -> {
+        return write(ledger, sample(number));
+    }
+
+    private static Future<?> write(Ledger ledger, Sample sample) {
+        return reserve(ledger, sample).compose(reserved -> {
             Operation attempt = reserved.current();
-            return ledger.swap(attempt, Sample.completed(attempt, new UUID(number, number).toString(), ledger.now()));
+            return ledger.swap(
+                    attempt, Sample.completed(attempt, UUID.randomUUID().toString(), ledger.now()));
         });
     }
 
     private static Future<?> replay(Ledger ledger, int number) {
-        return reserve(ledger, number).onSuccess(found -> ledger.noteRepeat(found.current(), Reason.REPLAYED));
+        return reserve(ledger, sample(number)).onSuccess(found -> ledger.noteRepeat(found.current(), Reason.REPLAYED));
     }
 
     private static void inParallel(OpenLedger ledger, int from, int to, BiFunction<Ledger, Integer, Future<?>> work) {
@@ -168,11 +196,12 @@ public final class LedgerBenchmark {
     }
 
     private static double cpuMicros(RedisServer redis) {
-        return 1e6 * (info(redis, "used_cpu_sys") + info(redis, "used_cpu_user"));
+        String info = (String) redis.call("INFO", "cpu");
+        return 1e6 * (field(info, "used_cpu_sys") + field(info, "used_cpu_user"));
     }
 
-    private static double info(RedisServer redis, String field) {
-        Matcher line = Pattern.compile(field + ":([\\d.]+)").matcher((String) redis.call("INFO"));
+    private static double field(String info, String name) {
+        Matcher line = Pattern.compile(name + ":([\\d.]+)").matcher(info);
         return Double.parseDouble(line.results().findFirst().orElseThrow().group(1));
     }
 

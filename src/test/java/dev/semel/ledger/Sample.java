@@ -31,6 +31,7 @@ public final class Sample {
     private boolean needsApproval;
     private RecordSettings terms = new RecordSettings(24 * HOUR, 90 * 24 * HOUR, HOUR, 0, true, false);
     private String event;
+    private boolean randomKey;
     private byte[] parameters = bytes("{\"body\":{\"total\":1}}");
 
     private Sample(String name) {
@@ -77,6 +78,13 @@ public final class Sample {
         return this;
     }
 
+    /** As an SDK sends it in an event, which then names the write. */
+    Sample withRandomKey() {
+        randomKey = true;
+        account = null;
+        return this;
+    }
+
     Sample repeatWindow(long window) {
         terms = new RecordSettings(terms.keepAnswer(), terms.keepKey(), HOUR, window, true, false);
         return this;
@@ -89,6 +97,8 @@ public final class Sample {
 
     Proposal proposal() {
         String slot = UUID.nameUUIDFromBytes(bytes(name)).toString().replace("-", "");
+        String key = randomKey ? UUID.nameUUIDFromBytes(bytes(slot)).toString() : null;
+        RequestHashes hashes = new RequestHashes(slot, slot, "", keyed && !randomKey ? "" : slot, List.of(), slot);
         return new Proposal(
                 slot,
                 keyed,
@@ -97,12 +107,12 @@ public final class Sample {
                         true,
                         new Destination("crm.example.com", 443),
                         account,
-                        keyed ? name : null,
+                        keyed && !randomKey ? name : null,
                         event == null
                                 ? null
                                 : new Subject.InEvent(
                                         event,
-                                        false,
+                                        randomKey,
                                         "",
                                         "",
                                         "",
@@ -120,7 +130,7 @@ public final class Sample {
                         null,
                         null,
                         parameters,
-                        new RequestHashes(slot, slot, "", keyed ? "" : slot, List.of(), slot)),
+                        randomKey ? hashes.withHeaderSlot(key.replace("-", "")) : hashes),
                 terms,
                 TIMEOUT,
                 false,
@@ -128,10 +138,10 @@ public final class Sample {
                 needsApproval,
                 HOUR,
                 1,
-                0,
+                randomKey ? 23 * HOUR : 0,
                 true,
                 0,
-                null,
+                key,
                 null);
     }
 

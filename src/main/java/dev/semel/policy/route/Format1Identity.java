@@ -57,6 +57,12 @@ public final class Format1Identity {
         } else if (!view.route().key.isEmpty()) {
             slots.add(identity.headerSlot(true));
         }
+        if (identity.isByEvent()
+                && account != null
+                && !now.traits().headerSlot().isEmpty()) {
+            // Outside an event, in either format, its random key named it within the account.
+            slots.add(identity.headerSlot(true));
+        }
         slots.remove("");
         slots.remove(slot);
         if (slots.isEmpty()
