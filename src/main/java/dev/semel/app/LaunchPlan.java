@@ -14,8 +14,6 @@ import org.jspecify.annotations.Nullable;
  * Everything that a Semel is started with.
  *
  * @param redirected the addresses to which a firewall redirects clients, each with the port that they dialled
- * @param isPrivate whether it is for one command alone
- * @param brief whether it serves one call to its API, and so starts no look-up or webhook by itself
  */
 public record LaunchPlan(
         ServiceOptions options,
@@ -27,8 +25,16 @@ public record LaunchPlan(
         Upstream.Settings upstream,
         Log log,
         @Nullable LaunchEvent event,
-        boolean isPrivate,
-        boolean brief) {
+        Purpose purpose) {
+
+    /** What it is started for. */
+    public enum Purpose {
+        SERVER,
+        /** One command's traffic alone. */
+        ONE_COMMAND,
+        /** One command's calls to the API, so it starts no look-up or webhook by itself. */
+        API_ONLY
+    }
 
     /** Which halves run. */
     public enum Role {
@@ -40,11 +46,11 @@ public record LaunchPlan(
     /** A Semel for one command alone, on free loopback ports. */
     public static LaunchPlan privately(ServiceOptions options, Policy policy, Upstream.Settings upstream, Log log) {
         return new LaunchPlan(
-                options, Role.ALL, freePort(), Map.of(), freePort(), policy, upstream, log, null, true, false);
+                options, Role.ALL, freePort(), Map.of(), freePort(), policy, upstream, log, null, Purpose.ONE_COMMAND);
     }
 
     /** The operator API alone, for one command. */
-    public static LaunchPlan briefly(ServiceOptions options, Log log) {
+    public static LaunchPlan apiOnly(ServiceOptions options, Log log) {
         Upstream.Settings upstream = options.upstream.settings(options.policy.limits());
         return new LaunchPlan(
                 options,
@@ -56,17 +62,20 @@ public record LaunchPlan(
                 upstream,
                 log,
                 null,
-                true,
-                true);
+                Purpose.API_ONLY);
     }
 
     public LaunchPlan inEvent(@Nullable LaunchEvent given) {
-        return new LaunchPlan(options, role, proxy, redirected, admin, policy, upstream, log, given, isPrivate, brief);
+        return new LaunchPlan(options, role, proxy, redirected, admin, policy, upstream, log, given, purpose);
+    }
+
+    boolean isApiOnly() {
+        return purpose == Purpose.API_ONLY;
     }
 
     /** Whether its environment may have been written for an agent. */
     boolean isBesideAgent() {
-        return isPrivate || role == Role.SIDECAR;
+        return purpose != Purpose.SERVER || role == Role.SIDECAR;
     }
 
     private static InetSocketAddress freePort() {

@@ -12,7 +12,7 @@ import java.util.function.BooleanSupplier;
 record LedgerMonitor(Vertx vertx, Ledger ledger, LedgerGauges gauges, Readiness readiness, BooleanSupplier stopping) {
     private static final long EVERY_MILLIS = 5000;
 
-    /** The longest pause between two tries of a delivery. */
+    /** The longest wait between two tries of a delivery. */
     private static final long SOON_MILLIS = TimeUnit.MINUTES.toMillis(15);
 
     private static final Query OLDEST_APPROVED =

@@ -14,7 +14,6 @@ import dev.semel.observe.Observations;
 import dev.semel.observe.SearchShape;
 import dev.semel.operation.Operation;
 import io.vertx.core.Future;
-import java.nio.file.Files;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -48,8 +47,7 @@ public final class LedgerScan {
     public static List<String> read(ScanOptions options, HomeOptions home, PolicyOptions policy, Readers readers) {
         int most = options.newest();
         LedgerOptions ledger = options.ledger;
-        // Opening a file ledger would create it.
-        boolean hasLedger = ledger.redis(true).isPresent() || Files.exists(home.ledgerFile());
+        boolean hasLedger = ledger.exists(home);
         SecretHandling secrecy = ledger.secrecy(home, policy.limits());
         String namespace = policy.namespace();
         try (EventLoop loop = EventLoop.standalone()) {

@@ -2,9 +2,8 @@ package dev.semel.app;
 
 import dev.semel.cli.options.CommandFailure;
 import dev.semel.cli.options.TrustedRoots;
+import dev.semel.cli.options.Urls;
 import dev.semel.request.PercentEncoding;
-import java.net.URI;
-import java.net.URISyntaxException;
 import java.net.URLEncoder;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
@@ -26,22 +25,26 @@ final class OtelVariables {
     private static final String HTTP = "http/protobuf";
 
     private final Map<String, String> environment;
-    private final boolean agents;
+    private final boolean besideAgent;
     private final Map<String, String> properties = new HashMap<>();
     private final List<String> warnings = new ArrayList<>();
     private boolean on;
 
-    /** {@code agents} is whether the environment is also the agent's, so that the service which it names is not Semel. */
-    OtelVariables(Map<String, String> environment, boolean agents) {
+    /** Beside an agent the environment is also the agent's, so the service that it names is not Semel. */
+    OtelVariables(Map<String, String> environment, boolean besideAgent) {
         this.environment = environment;
-        this.agents = agents;
+        this.besideAgent = besideAgent;
         hideFromSdk();
         try {
-            on = isWanted() && configure();
+            if (isWanted()) {
+                configure();
+                on = true;
+            }
         } catch (CommandFailure unusable) {
             warnings.add(unusable.getMessage() + " Semel sends no traces.");
         }
         if (on) {
+            properties.put("otel.sdk.disabled", "false");
             properties.put("quarkus.otel.sdk.disabled", "false");
         } else {
             properties.keySet().removeIf(name -> name.startsWith("quarkus."));
@@ -81,7 +84,7 @@ final class OtelVariables {
                 && (exporters.isEmpty() || exporters.contains("otlp"));
     }
 
-    private boolean configure() {
+    private void configure() {
         String protocol = protocol();
         set(EXPORTER + "protocol", protocol);
         set(EXPORTER + "endpoint", endpoint(protocol.equals(HTTP)));
@@ -99,8 +102,6 @@ final class OtelVariables {
         }
         resource();
         sampler();
-        properties.put("otel.sdk.disabled", "false");
-        return true;
     }
 
     private String protocol() {
@@ -120,7 +121,7 @@ final class OtelVariables {
         if (!http && !url.contains("://")) {
             url = (value(otlp("INSECURE")).equalsIgnoreCase("true") ? "http://" : "https://") + url;
         }
-        if (!isPlainUrl(url)) {
+        if (!url.matches("https?://[^?#@]+") || Urls.parse(url).isEmpty()) {
             throw new CommandFailure(name + " must be an http or https URL with no login or query.");
         }
         if (!http || !name.contains("_TRACES_")) {
@@ -130,15 +131,6 @@ final class OtelVariables {
             throw new CommandFailure(name + " must end in " + TRACES_PATH + ".");
         }
         return url.substring(0, url.length() - TRACES_PATH.length());
-    }
-
-    private static boolean isPlainUrl(String text) {
-        try {
-            URI url = new URI(text);
-            return text.matches("https?://[^?#@]+") && url.getHost() != null && url.getPort() <= 0xffff;
-        } catch (URISyntaxException e) {
-            return false;
-        }
     }
 
     private List<String> headers() {
@@ -154,10 +146,10 @@ final class OtelVariables {
 
     private void resource() {
         Map<String, String> attributes = pairs("OTEL_RESOURCE_ATTRIBUTES");
-        if (agents) {
+        if (besideAgent) {
             attributes.keySet().removeIf(name -> name.startsWith("service.") && !name.equals("service.namespace"));
         }
-        String named = agents ? "" : value("OTEL_SERVICE_NAME");
+        String named = besideAgent ? "" : value("OTEL_SERVICE_NAME");
         set("quarkus.otel.service.name", named.isEmpty() ? attributes.getOrDefault("service.name", "semel") : named);
         properties.put(
                 "otel.resource.attributes",

@@ -28,7 +28,7 @@ public final class RouteEdits {
     private static final int MOST_NAMES = 5;
 
     /** How long the proxy waits for this before it takes writes. */
-    private static final long PATIENCE = TimeUnit.SECONDS.toMillis(2);
+    private static final long START_WAIT = TimeUnit.SECONDS.toMillis(2);
 
     private static final long AFTER_OUTAGE = TimeUnit.SECONDS.toMillis(5);
 
@@ -86,9 +86,9 @@ public final class RouteEdits {
      */
     Future<Void> start(List<String> edited) {
         Promise<Void> ready = Promise.promise();
-        long timer = vertx.setTimer(PATIENCE, fired -> ready.tryComplete());
+        long timer = vertx.setTimer(START_WAIT, fired -> ready.tryComplete());
         Set<String> routes = new TreeSet<>(edited);
-        persist(
+        keepTrying(
                 ready,
                 () -> adoptOpen().compose(done -> findEdited(routes)).onSuccess(done -> {
                     vertx.cancelTimer(timer);
@@ -96,7 +96,7 @@ public final class RouteEdits {
                         telemetry.warn(
                                 warning(routes) + (mostLeftBehind == 0 ? " No open operation was left behind." : ""));
                     }
-                    rolloutTimer = vertx.setTimer(AFTER_ROLLOUT, fired -> persist(ready, this::adoptOpen));
+                    rolloutTimer = vertx.setTimer(AFTER_ROLLOUT, fired -> keepTrying(ready, this::adoptOpen));
                 }));
         return ready.future();
     }
@@ -113,14 +113,14 @@ public final class RouteEdits {
     }
 
     /** Does the work, again and again while the ledger is away. */
-    private void persist(Promise<Void> tried, Supplier<Future<Void>> work) {
+    private void keepTrying(Promise<Void> tried, Supplier<Future<Void>> work) {
         if (stopping.getAsBoolean()) {
             return;
         }
         work.get().onComplete(result -> {
             tried.tryComplete();
             if (result.cause() instanceof LedgerUnavailable) {
-                vertx.setTimer(AFTER_OUTAGE, fired -> persist(tried, work));
+                vertx.setTimer(AFTER_OUTAGE, fired -> keepTrying(tried, work));
             } else if (result.failed()) {
                 telemetry.bug(result.cause());
                 carried.tryComplete();

@@ -27,7 +27,7 @@ import org.jspecify.annotations.Nullable;
  * of the file system miss a ConfigMap's swap of links, and changes on many mounted folders.
  */
 final class RouteWatcher {
-    private static final long PAUSE_MILLIS = 1_000;
+    private static final long POLL_MILLIS = 1_000;
 
     private final PolicyOptions options;
     private final LivePolicy live;
@@ -40,11 +40,11 @@ final class RouteWatcher {
     private final ScheduledExecutorService thread = Executors.newSingleThreadScheduledExecutor(Workers.named("routes"));
     private @Nullable Future<?> schedule;
     private Pauses judgedUnder = Pauses.NONE;
-    private Reading latest;
-    private Reading judged;
+    private FileText latest;
+    private FileText judged;
 
     /** The file's text, or why there is none. */
-    private record Reading(String text, @Nullable String error) {}
+    private record FileText(String text, @Nullable String error) {}
 
     RouteWatcher(
             PolicyOptions options,
@@ -62,7 +62,7 @@ final class RouteWatcher {
         this.telemetry = telemetry;
         this.secrets = secrets;
         this.putInForce = putInForce;
-        latest = new Reading(live.current().text(), null);
+        latest = new FileText(live.current().text(), null);
         judged = latest;
     }
 
@@ -72,7 +72,7 @@ final class RouteWatcher {
                 .register(registry);
         // A pipe can be read only once.
         if (Files.isRegularFile(options.place()) || latest.text().isEmpty()) {
-            schedule = thread.scheduleWithFixedDelay(this::look, PAUSE_MILLIS, PAUSE_MILLIS, TimeUnit.MILLISECONDS);
+            schedule = thread.scheduleWithFixedDelay(this::look, POLL_MILLIS, POLL_MILLIS, TimeUnit.MILLISECONDS);
         }
     }
 
@@ -82,10 +82,10 @@ final class RouteWatcher {
         }
     }
 
-    /** A change counts once it has stood for a whole pause, so that an editor can finish. */
+    /** A change counts once it has been read twice, so that an editor can finish. */
     private void look() {
         try {
-            Reading before = latest;
+            FileText before = latest;
             latest = read();
             Pauses pauses = stopSwitch.known();
             boolean mayBeResumed = live.refusal() == Reload.Cause.PAUSED && !pauses.equals(judgedUnder);
@@ -102,31 +102,31 @@ final class RouteWatcher {
         }
     }
 
-    private Reading read() {
+    private FileText read() {
         Path file = options.place();
         if (!Files.isRegularFile(file)) {
-            return new Reading(
+            return new FileText(
                     "", live.current().text().isEmpty() ? null : file + " is missing, or is not a file. Put it back.");
         }
         try {
-            return new Reading(Policy.read(file), null);
+            return new FileText(Policy.read(file), null);
         } catch (ConfigurationError unreadable) {
-            return new Reading("", unreadable.getMessage());
+            return new FileText("", unreadable.getMessage());
         }
     }
 
-    private void judge(Reading reading) {
+    private void judge(FileText file) {
         String name = options.place().toString();
-        String error = reading.error();
+        String error = file.error();
         if (error != null) {
             refuse(new Reload.Refused(Reload.Cause.WRONG, error));
-        } else if (reading.text().equals(live.current().text())) {
+        } else if (file.text().equals(live.current().text())) {
             announce(name + " again holds the routes that are in force.");
         } else {
             Reload reload = Reload.judge(
                     live.current(),
                     name,
-                    reading.text(),
+                    file.text(),
                     text -> secrets.requireKeyFor(options.parse(text)),
                     judgedUnder::covers);
             if (reload instanceof Reload.Taken taken) {

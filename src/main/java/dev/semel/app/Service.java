@@ -77,7 +77,7 @@ public final class Service implements AutoCloseable {
             throw new CommandFailure(
                     "--drill loses the answers of protected writes, and --mode observe protects none; drop one of them.");
         }
-        if (!plan.brief()) {
+        if (!plan.isApiOnly()) {
             secrets.requireKeyFor(plan.policy());
         }
         Ledger ledger = openLedger(secrets);
@@ -90,7 +90,7 @@ public final class Service implements AutoCloseable {
         int adminPort = platform.admin().getPort();
         Sidecar sidecar = loop.get(() ->
                 new Sidecar(vertx, plan, adminPort, ledger, observations, offloader, secrets.authority(), reporter));
-        if (plan.brief()) {
+        if (plan.isApiOnly()) {
             loop.await(sidecar::catchUp);
         } else {
             listen(sidecar);
@@ -100,7 +100,7 @@ public final class Service implements AutoCloseable {
         if (token != null) {
             mountConsole(ledger, observations, sidecar, token);
         }
-        if (plan.brief()) {
+        if (plan.isApiOnly()) {
             return;
         }
         loop.run(() -> plan.policy()
@@ -112,7 +112,7 @@ public final class Service implements AutoCloseable {
                 }));
         loop.run(() -> watchObserving(sidecar, observations));
         loop.await(() -> {
-            Future<Void> firstLook = observe(ledger, drill);
+            Future<Void> firstLook = monitorLedger(ledger, drill);
             return onlyObserves() ? Future.succeededFuture() : firstLook;
         });
         watcher = new RouteWatcher(
@@ -225,7 +225,7 @@ public final class Service implements AutoCloseable {
         served.remember();
     }
 
-    private Future<Void> observe(Ledger ledger, Drill drill) {
+    private Future<Void> monitorLedger(Ledger ledger, Drill drill) {
         reporter.startAtZero(plan.policy().routeNames());
         LedgerGauges gauges = new LedgerGauges();
         LedgerMonitor monitor = new LedgerMonitor(loop.vertx(), ledger, gauges, platform.readiness(), () -> stopping);

@@ -91,7 +91,9 @@ public final class Main {
                     .description();
             System.out.printf("  %-7s %s%n", name, description[0]);
         });
-        System.out.println(
-                "\nsemel COMMAND --help lists its flags. Each is also a variable: --admin-port is SEMEL_ADMIN_PORT.");
+        System.out.println("""
+
+                semel COMMAND --help lists its flags, with their defaults in parentheses. semel --version prints the version.
+                Each flag is also a variable: --admin-port is SEMEL_ADMIN_PORT.""");
     }
 }

@@ -37,7 +37,7 @@ final class Serve implements Callable<Integer> {
             description = "all (the default), sidecar (no API or console) or console (no proxy).")
     private LaunchPlan.Role role = LaunchPlan.Role.ALL;
 
-    @Option(names = "--no-reload", description = "Reads the routes only at start-up.")
+    @Option(names = "--no-reload", description = "Reads the routes only at start-up, and not when they change.")
     private boolean noReload;
 
     @Mixin
@@ -63,8 +63,7 @@ final class Serve implements Callable<Integer> {
                     upstream,
                     log,
                     launch,
-                    false,
-                    false);
+                    LaunchPlan.Purpose.SERVER);
             return Launch.serve(plan, service -> {
                 if (!noReload) {
                     service.followRoutes();

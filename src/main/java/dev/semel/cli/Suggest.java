@@ -16,7 +16,12 @@ import picocli.CommandLine.Mixin;
 
 /** {@code semel suggest}. It reads no configuration, because the shell may have just emptied that file for its output. */
 @RegisterForReflection
-@Command(name = "suggest", description = "Prints a draft of semel.yaml, from the traffic that the ledger has seen.")
+@Command(
+        name = "suggest",
+        description = {
+            "Prints a draft of semel.yaml, from the traffic that the ledger has seen.",
+            "It reads no configuration, so --config and --mode have no effect."
+        })
 final class Suggest implements Callable<Integer> {
     @Mixin
     private ScanOptions scan = new ScanOptions();

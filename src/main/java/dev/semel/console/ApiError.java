@@ -21,6 +21,10 @@ final class ApiError extends RuntimeException {
         return new ApiError(400, "bad_request", detail);
     }
 
+    static ApiError badCursor() {
+        return badRequest("cursor must be the next of an earlier page, unchanged.");
+    }
+
     static ApiError forbidden(String detail) {
         return new ApiError(403, "forbidden", detail);
     }
@@ -41,6 +45,10 @@ final class ApiError extends RuntimeException {
 
     int status() {
         return status;
+    }
+
+    String code() {
+        return code;
     }
 
     JsonNode document() {

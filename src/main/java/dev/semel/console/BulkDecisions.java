@@ -12,6 +12,7 @@ import dev.semel.operation.parts.OperationId;
 import dev.semel.operation.parts.State;
 import dev.semel.operation.parts.Status;
 import io.vertx.core.Future;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -19,7 +20,7 @@ import java.util.Objects;
 
 /** Takes one decision on many unknowns, or says what that would do. Each is decided by itself, as if it came alone. */
 record BulkDecisions(Ledger ledger, Decisions decisions) {
-    static final int MOST_ITEMS = 100;
+    private static final int MOST_ITEMS = 100;
 
     /** Just below the admin port's own limit, whose refusal says nothing. */
     static final int MAX_BODY = 60 << 10;
@@ -28,22 +29,23 @@ record BulkDecisions(Ledger ledger, Decisions decisions) {
     private static final List<String> ITEM_MEMBERS = List.of("operation_id", "version", "result_id");
 
     Future<JsonNode> decide(ApiRequest request) {
-        JsonNode body = DecisionBody.parse(request.body().getBytes());
-        DecisionBody.allowOnly(MEMBERS, body, "The body");
-        if (body.has("preview") && !body.get("preview").isBoolean()) {
-            throw ApiError.badRequest("preview must be true or false.");
-        }
-        boolean preview = body.path("preview").asBoolean();
+        JsonMembers body = request.json().allowOnly(MEMBERS, "The body");
+        boolean preview = body.flag("preview");
         Choice choice = choice(body);
         Grant grant = request.grant();
         choice.rightsLacking(grant).forEach(grant::require);
-        String note = DecisionBody.text(body, "note", DecisionBody.MAX_NOTE);
+        String note = body.text("note");
         if (note.isEmpty() && !preview && choice != Choice.RECONCILE) {
             throw ApiError.badRequest("note is required: say what you checked.");
         }
-        Map<OperationId, DecisionBody> items = items(body.path("items"), choice, note);
+        Map<OperationId, DecisionBody> items = items(body.object().path("items"), choice, note);
         Map<OperationId, Future<ObjectNode>> results = new LinkedHashMap<>();
-        items.forEach((id, item) -> results.put(id, decideOne(id, items, grant, preview)));
+        List<String> resultIds =
+                items.values().stream().map(DecisionBody::resultId).toList();
+        items.forEach((id, item) -> {
+            boolean sharedHere = !item.resultId().isEmpty() && Collections.frequency(resultIds, item.resultId()) > 1;
+            results.put(id, decideOne(id, item, sharedHere, grant, preview));
+        });
         return Future.join(List.copyOf(results.values())).otherwiseEmpty().map(ended -> {
             ObjectNode document = JsonNodeFactory.instance
                     .objectNode()
@@ -62,14 +64,14 @@ record BulkDecisions(Ledger ledger, Decisions decisions) {
         });
     }
 
-    private static Choice choice(JsonNode body) {
-        String name = DecisionBody.text(body, "decision", DecisionBody.MAX_NAME);
+    private static Choice choice(JsonMembers body) {
+        String name = body.text("decision");
         if (name.isEmpty()) {
             throw ApiError.badRequest("decision is required: resolve or reconcile.");
         }
         Decision decision =
                 ApiCodes.parse(new Decision[] {Decision.RESOLVE, Decision.RECONCILE}, "decision on many", name);
-        if (decision == Decision.RECONCILE && body.hasNonNull("outcome")) {
+        if (decision == Decision.RECONCILE && body.object().hasNonNull("outcome")) {
             throw ApiError.badRequest("reconcile takes no outcome.");
         }
         return DecisionBody.choice(decision, body);
@@ -81,13 +83,13 @@ record BulkDecisions(Ledger ledger, Decisions decisions) {
                     "items must be a list of at most " + MOST_ITEMS + " operations. Send more in several calls.");
         }
         Map<OperationId, DecisionBody> items = new LinkedHashMap<>();
-        for (JsonNode item : list) {
-            DecisionBody.allowOnly(ITEM_MEMBERS, item, "An item");
-            OperationId id = OperationId.parse(item.path("operation_id").asText())
+        for (JsonNode entry : list) {
+            JsonMembers item = new JsonMembers(entry).allowOnly(ITEM_MEMBERS, "An item");
+            OperationId id = OperationId.parse(entry.path("operation_id").asText())
                     .orElseThrow(
                             () -> ApiError.badRequest("Item " + (items.size() + 1) + " has no valid operation_id."));
-            Long version = DecisionBody.version(DecisionBody.text(item, "version", DecisionBody.MAX_NAME));
-            String resultId = DecisionBody.text(item, "result_id", DecisionBody.MAX_NAME);
+            Long version = item.version();
+            String resultId = item.text("result_id");
             if (version == null) {
                 throw ApiError.badRequest(id + " needs its version: send back the one that you were shown.");
             }
@@ -103,13 +105,7 @@ record BulkDecisions(Ledger ledger, Decisions decisions) {
 
     /** A check is only made due. The background then asks at its own pace, which spares a target that is recovering. */
     private Future<ObjectNode> decideOne(
-            OperationId id, Map<OperationId, DecisionBody> all, Grant grant, boolean preview) {
-        DecisionBody item = Objects.requireNonNull(all.get(id));
-        boolean sharedHere = !item.resultId().isEmpty()
-                && all.values().stream()
-                                .filter(other -> other.resultId().equals(item.resultId()))
-                                .count()
-                        > 1;
+            OperationId id, DecisionBody item, boolean sharedHere, Grant grant, boolean preview) {
         return ledger.find(id).compose(found -> {
             Operation read = found.filter(grant::covers).orElseThrow(ApiError::noSuchOperation);
             refuseUnlessOpen(read, item, grant);
@@ -126,8 +122,9 @@ record BulkDecisions(Ledger ledger, Decisions decisions) {
         if (!Objects.equals(item.version(), read.version())) {
             throw Decisions.changed(read);
         }
-        boolean onWord = read.status() instanceof Status.Completed done && done.evidence() == Evidence.OPERATOR;
-        if (read.state() != State.UNKNOWN && !onWord) {
+        boolean settledByOperator =
+                read.status() instanceof Status.Completed done && done.evidence() == Evidence.OPERATOR;
+        if (read.state() != State.UNKNOWN && !settledByOperator) {
             throw ApiError.notApplicable("The operation is " + read.state().code()
                     + ". Only unknowns, and those that a person has settled, are decided many at once.");
         }
@@ -142,7 +139,7 @@ record BulkDecisions(Ledger ledger, Decisions decisions) {
         return JsonNodeFactory.instance
                 .objectNode()
                 .put("operation_id", id.toString())
-                .put("code", error.document().get("code").asText())
+                .put("code", error.code())
                 .put("detail", error.getMessage());
     }
 

@@ -1,14 +1,6 @@
 package dev.semel.console;
 
-import com.fasterxml.jackson.core.JsonParser;
-import com.fasterxml.jackson.databind.DeserializationFeature;
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
-import com.fasterxml.jackson.databind.ObjectReader;
-import java.io.IOException;
-import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,25 +10,17 @@ import org.jspecify.annotations.Nullable;
  */
 record DecisionBody(
         Choice choice, String revision, @Nullable Long version, String resultId, String note) {
-    static final int MAX_NOTE = 1_000;
-    static final int MAX_NAME = 255;
-    private static final ObjectReader JSON = new ObjectMapper()
-            .reader()
-            .with(JsonParser.Feature.STRICT_DUPLICATE_DETECTION)
-            .with(DeserializationFeature.FAIL_ON_TRAILING_TOKENS);
-
-    static DecisionBody of(Decision decision, byte[] bytes) {
-        JsonNode body = parse(bytes);
-        allowOnly(decision.members(), body, decision.code());
+    static DecisionBody of(Decision decision, JsonMembers body) {
+        body.allowOnly(decision.members(), decision.code());
         Choice choice = choice(decision, body);
         DecisionBody checked = new DecisionBody(
                 choice,
-                text(body, "revision", MAX_NAME).toLowerCase(Locale.ROOT),
-                version(text(body, "version", MAX_NAME)),
-                text(body, "result_id", MAX_NAME),
-                text(body, "note", MAX_NOTE));
+                body.text("revision").toLowerCase(Locale.ROOT),
+                body.version(),
+                body.text("result_id"),
+                body.text("note"));
         for (String name : choice.required()) {
-            if (text(body, name, MAX_NOTE).isEmpty()) {
+            if (body.text(name).isEmpty()) {
                 throw ApiError.badRequest(name + " is required: " + purposeOf(name));
             }
         }
@@ -46,39 +30,11 @@ record DecisionBody(
         return checked;
     }
 
-    /** Of a body that may hold nothing else. */
-    static String noteOf(byte[] bytes) {
-        JsonNode body = parse(bytes);
-        allowOnly(List.of("note"), body, "The body");
-        return text(body, "note", MAX_NOTE);
-    }
-
-    static void allowOnly(List<String> members, JsonNode object, String what) {
-        for (Map.Entry<String, JsonNode> member : object.properties()) {
-            if (!members.contains(member.getKey())) {
-                throw ApiError.badRequest(
-                        what + " has no member " + member.getKey() + ". It takes " + String.join(", ", members) + ".");
-            }
-        }
-    }
-
-    static JsonNode parse(byte[] bytes) {
-        try {
-            JsonNode body = JSON.readTree(bytes);
-            if (body.isObject() || body.isMissingNode()) {
-                return body;
-            }
-        } catch (IOException e) {
-            throw ApiError.badRequest("The body is not valid JSON, or names a member twice.");
-        }
-        throw ApiError.badRequest("The body must be a JSON object.");
-    }
-
-    static Choice choice(Decision decision, JsonNode body) {
+    static Choice choice(Decision decision, JsonMembers body) {
         if (decision != Decision.RESOLVE) {
             return Choice.valueOf(decision.name());
         }
-        String outcome = text(body, "outcome", MAX_NAME);
+        String outcome = body.text("outcome");
         if (outcome.isEmpty()) {
             throw ApiError.badRequest("outcome is required: completed or not_applied.");
         }
@@ -91,31 +47,5 @@ record DecisionBody(
             case "result_id" -> "the id under which the target holds the result.";
             default -> "say what you checked.";
         };
-    }
-
-    /** A whole number counts as its digits, because ids often are numbers. */
-    static String text(JsonNode body, String name, int limit) {
-        JsonNode value = body.path(name);
-        if (value.isMissingNode() || value.isNull()) {
-            return "";
-        }
-        if (!value.isTextual() && !value.isIntegralNumber()) {
-            throw ApiError.badRequest(name + " must be a string or a whole number.");
-        }
-        String text = value.asText().strip();
-        if (text.codePointCount(0, text.length()) > limit) {
-            throw ApiError.badRequest(name + " is longer than " + limit + " characters.");
-        }
-        return text;
-    }
-
-    static @Nullable Long version(String text) {
-        if (text.isEmpty()) {
-            return null;
-        }
-        if (!text.matches("\\d{1,18}")) {
-            throw ApiError.badRequest("version must be the whole number that you were shown.");
-        }
-        return Long.valueOf(text);
     }
 }

@@ -19,13 +19,13 @@ import java.util.function.Function;
  */
 record Decisions(Vertx vertx, Ledger ledger, Function<Operation, Future<Operation>> reconciler, Telemetry telemetry) {
     /** Nobody reads another operator's denial and overturns it sooner than this. */
-    static final long SAME_MOMENT = 2_000;
+    private static final long SAME_MOMENT = 2_000;
 
     /** A slower look-up goes on after the operator has been answered. */
     private static final long RECONCILE_WAIT = 10_000;
 
     Future<Operation> decide(Decision decision, Operation read, ApiRequest request) {
-        DecisionBody body = DecisionBody.of(decision, request.body().getBytes());
+        DecisionBody body = DecisionBody.of(decision, request.json());
         return store(body, read, request.grant())
                 .compose(stored -> decision == Decision.RECONCILE ? reconcile(stored) : Future.succeededFuture(stored));
     }

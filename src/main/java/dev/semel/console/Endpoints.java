@@ -26,12 +26,7 @@ final class Endpoints {
             api.add(
                     POST,
                     "/api/operations/:id/" + decision.code(),
-                    request -> reader.find(request)
-                            .compose(read -> decisions.decide(decision, read, request))
-                            .compose(decided -> reader.afterDecision(decided, request)
-                                    .compose(answer -> decision == Decision.RESOLVE
-                                            ? new SharedResults(ledger, request.grant()).warn(decided, answer)
-                                            : succeededFuture(answer))));
+                    request -> decide(decision, request, reader, decisions));
         }
         api.add(GET, "/api/counts", new OperationList(ledger)::counts);
         api.add(GET, "/api/outages", new OutageList(ledger)::groups);
@@ -53,6 +48,19 @@ final class Endpoints {
             return succeededFuture(JsonNodeFactory.instance.rawValueNode(document));
         });
         api.refuseTheRest();
+    }
+
+    private static Future<JsonNode> decide(
+            Decision decision, ApiRequest request, OperationReader reader, Decisions decisions) {
+        return reader.find(request)
+                .compose(read -> decisions.decide(decision, read, request))
+                .compose(decided -> {
+                    Future<JsonNode> answer = reader.afterDecision(decided, request);
+                    SharedResults shared = new SharedResults(reader.ledger(), request.grant());
+                    return decision == Decision.RESOLVE
+                            ? answer.compose(document -> shared.warn(decided, document))
+                            : answer;
+                });
     }
 
     /** The way on after the ledger was found emptied. */

@@ -8,22 +8,19 @@ import dev.semel.operation.parts.UnknownCause;
 import dev.semel.search.Search;
 import dev.semel.search.TimeSpan;
 import io.vertx.core.Future;
-import io.vertx.core.MultiMap;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The query string of a listing. An empty value is the same as none.
+ * Which operations a listing asks for.
  *
  * @param search words, or a whole name or id
  */
 record ListFilter(Query query, @Nullable String search) {
-    static final int DEFAULT_LIMIT = 50;
+    private static final int DEFAULT_LIMIT = 50;
     static final int MAX_LIMIT = 200;
     static final List<String> NAMES = List.of(
             "state",
@@ -43,34 +40,25 @@ record ListFilter(Query query, @Nullable String search) {
     private static final int LONGEST_SEARCH = 1_000;
     private static final int MOST_WORDS = 32;
 
-    /** Refuses every parameter but those named. */
-    static void allowOnly(List<String> names, MultiMap parameters) {
-        for (String name : parameters.names()) {
-            if (!names.contains(name)) {
-                throw ApiError.badRequest("There is no parameter " + name + ". Use " + String.join(", ", names) + ".");
-            }
-        }
-    }
-
-    static ListFilter of(MultiMap parameters, LocalClock clock) {
-        allowOnly(NAMES, parameters);
-        String view = single(parameters, "view");
-        String order = single(parameters, "order");
-        Set<UnknownCause> causes = codes(parameters, "cause", UnknownCause.values());
-        Set<State> states = codes(parameters, "state", State.values());
+    static ListFilter of(QueryString parameters, LocalClock clock) {
+        parameters.allowOnly(NAMES);
+        String view = parameters.single("view");
+        String order = parameters.single("order");
+        Set<UnknownCause> causes = parameters.codes("cause", UnknownCause.values());
+        Set<State> states = parameters.codes("state", State.values());
         Query query = new Query(
                 view == null ? Query.View.ALL : ApiCodes.parse(Query.View.values(), "view", view),
                 states.isEmpty() && !causes.isEmpty() ? Set.of(State.UNKNOWN) : states,
-                values(parameters, "route").collect(Collectors.toSet()),
-                single(parameters, "account"),
-                single(parameters, "intent"),
-                single(parameters, "result_id"),
+                parameters.values("route").collect(Collectors.toSet()),
+                parameters.single("account"),
+                parameters.single("intent"),
+                parameters.single("result_id"),
                 order != null && ApiCodes.parse(Order.values(), "order", order) == Order.OLDEST,
-                single(parameters, "cursor"),
-                limit(single(parameters, "limit")),
-                single(parameters, "event"),
+                parameters.single("cursor"),
+                limit(parameters.single("limit")),
+                parameters.single("event"),
                 narrowing(parameters, causes, clock));
-        String search = single(parameters, "q");
+        String search = parameters.single("q");
         if (search == null) {
             return new ListFilter(query, null);
         }
@@ -84,7 +72,7 @@ record ListFilter(Query query, @Nullable String search) {
         return new ListFilter(query, search.strip());
     }
 
-    private static Query.Narrowing narrowing(MultiMap parameters, Set<UnknownCause> causes, LocalClock clock) {
+    private static Query.Narrowing narrowing(QueryString parameters, Set<UnknownCause> causes, LocalClock clock) {
         long from = time(parameters, "from", clock).map(TimeSpan::first).orElse(0L);
         long to = time(parameters, "to", clock).map(TimeSpan::last).orElse(Long.MAX_VALUE);
         if (from > to) {
@@ -98,14 +86,11 @@ record ListFilter(Query query, @Nullable String search) {
                         || (operation.status() instanceof Status.Unknown unknown && causes.contains(unknown.cause())));
     }
 
-    private static Optional<TimeSpan> time(MultiMap parameters, String name, LocalClock clock) {
-        return Optional.ofNullable(single(parameters, name))
-                .map(
-                        text -> TimeSpan.parse(text, clock.zone(), clock.now())
-                                .orElseThrow(
-                                        () -> ApiError.badRequest(
-                                                name
-                                                        + " must be a time such as 2026-03-03, 2026-03-03T14:02 or 2026-03-03T14:02:11Z, or an age such as 2h.")));
+    private static Optional<TimeSpan> time(QueryString parameters, String name, LocalClock clock) {
+        String forms = "a time such as 2026-03-03, 2026-03-03T14:02 or 2026-03-03T14:02:11Z, or an age such as 2h";
+        return Optional.ofNullable(parameters.single(name))
+                .map(text -> TimeSpan.parse(text, clock.zone(), clock.now())
+                        .orElseThrow(() -> ApiError.badRequest(name + " must be " + forms + ".")));
     }
 
     /** This filter within an operator's routes and accounts. The ledger narrows by routes and by one account. */
@@ -129,27 +114,8 @@ record ListFilter(Query query, @Nullable String search) {
         try {
             return search == null ? ledger.list(page) : new Search(ledger, page, search).page();
         } catch (IllegalArgumentException e) {
-            throw ApiError.badRequest("cursor must be the next of an earlier page, unchanged.");
+            throw ApiError.badCursor();
         }
-    }
-
-    private static <E extends Enum<E>> Set<E> codes(MultiMap parameters, String name, E[] choices) {
-        return values(parameters, name)
-                .flatMap(list -> Arrays.stream(list.split(",")))
-                .map(code -> ApiCodes.parse(choices, name, code))
-                .collect(Collectors.toSet());
-    }
-
-    private static Stream<String> values(MultiMap parameters, String name) {
-        return parameters.getAll(name).stream().filter(value -> !value.isBlank());
-    }
-
-    static @Nullable String single(MultiMap parameters, String name) {
-        List<String> values = values(parameters, name).toList();
-        if (values.size() > 1) {
-            throw ApiError.badRequest(name + " may be given only once.");
-        }
-        return values.isEmpty() ? null : values.get(0);
     }
 
     private static int limit(@Nullable String text) {

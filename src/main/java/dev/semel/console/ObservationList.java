@@ -12,7 +12,6 @@ import dev.semel.operation.parts.Subject;
 import dev.semel.policy.ObservedRoutes;
 import dev.semel.policy.Operator;
 import io.vertx.core.Future;
-import io.vertx.core.MultiMap;
 import java.util.List;
 import java.util.function.Supplier;
 
@@ -22,10 +21,10 @@ public record ObservationList(Observations observations, Supplier<ObservedRoutes
 
     Future<JsonNode> list(ApiRequest request) {
         request.grant().require(Operator.Right.VIEW);
-        MultiMap parameters = OperationList.parameters(request);
-        Query query = ListFilter.of(parameters, request.clock(System.currentTimeMillis()))
-                .query();
-        if (!NAMES.containsAll(parameters.names())
+        QueryString given = request.query();
+        Query query =
+                ListFilter.of(given, request.clock(System.currentTimeMillis())).query();
+        if (!NAMES.containsAll(given.parameters().names())
                 || query.view() == Query.View.SUPPRESSED
                 || query.view() == Query.View.APPROVED) {
             throw ApiError.badRequest(
@@ -34,9 +33,7 @@ public record ObservationList(Observations observations, Supplier<ObservedRoutes
         return observations
                 .list(query)
                 .recover(failure -> Future.failedFuture(
-                        failure instanceof IllegalArgumentException
-                                ? ApiError.badRequest("cursor must be the next of an earlier page, unchanged.")
-                                : failure))
+                        failure instanceof IllegalArgumentException ? ApiError.badCursor() : failure))
                 .map(batch -> {
                     ObjectNode document = JsonNodeFactory.instance.objectNode();
                     ArrayNode items = document.putArray("items");

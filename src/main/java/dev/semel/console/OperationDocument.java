@@ -128,8 +128,7 @@ final class OperationDocument {
                 .put("read_at", LocalClock.stamp(reading.at()))
                 .put("request", reading.request())
                 .put("status", reading.status());
-        new Comparison(reading.shown(), List.of()).addTo(document, "", false);
-        document.remove("changes");
+        new Comparison(reading.shown(), List.of()).addFieldsTo(document);
         return document;
     }
 

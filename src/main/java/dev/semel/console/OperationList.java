@@ -10,8 +10,6 @@ import dev.semel.operation.parts.State;
 import dev.semel.policy.Operator;
 import dev.semel.policy.Operator.Right;
 import io.vertx.core.Future;
-import io.vertx.core.MultiMap;
-import io.vertx.ext.web.handler.HttpException;
 import java.util.List;
 import java.util.Set;
 
@@ -19,11 +17,10 @@ import java.util.Set;
 record OperationList(Ledger ledger) {
     Future<JsonNode> list(ApiRequest request) {
         request.grant().require(Right.VIEW);
-        ListFilter filter =
-                ListFilter.of(parameters(request), request.clock(ledger.now())).within(request.grant());
+        LocalClock clock = request.clock(ledger.now());
+        ListFilter filter = ListFilter.of(request.query(), clock).within(request.grant());
         int limit = filter.query().limit();
         return filter.read(ledger, filter.query().cursor(), limit).map(found -> {
-            LocalClock clock = request.clock(ledger.now());
             ObjectNode document = JsonNodeFactory.instance.objectNode();
             ArrayNode items = document.putArray("items");
             found.items().forEach(operation -> items.add(OperationDocument.brief(operation, clock)));
@@ -56,13 +53,5 @@ record OperationList(Ledger ledger) {
                         .toList();
         return Future.all(counts)
                 .map(done -> counts.stream().mapToInt(Future::result).sum());
-    }
-
-    static MultiMap parameters(ApiRequest request) {
-        try {
-            return request.http().queryParams();
-        } catch (HttpException e) {
-            throw ApiError.badRequest("The query string has a malformed % escape.");
-        }
     }
 }

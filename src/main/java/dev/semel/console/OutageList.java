@@ -11,7 +11,6 @@ import dev.semel.outage.ResultFile;
 import dev.semel.outage.UnreadableFile;
 import dev.semel.policy.Operator.Right;
 import io.vertx.core.Future;
-import io.vertx.core.MultiMap;
 import io.vertx.core.Promise;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
@@ -27,10 +26,8 @@ record OutageList(Ledger ledger) {
 
     Future<JsonNode> groups(ApiRequest request) {
         request.grant().require(Right.VIEW);
-        MultiMap parameters = MultiMap.caseInsensitiveMultiMap().addAll(OperationList.parameters(request));
-        ListFilter.allowOnly(NAMES, parameters);
-        ListFilter filter = ListFilter.of(parameters.add("state", "unknown"), request.clock(ledger.now()))
-                .within(request.grant());
+        QueryString unknowns = request.query().allowOnly(NAMES).with("state", "unknown");
+        ListFilter filter = ListFilter.of(unknowns, request.clock(ledger.now())).within(request.grant());
         Outages outages = new Outages();
         Promise<Ledger.Page> gathered = Promise.promise();
         gather(filter, null, outages, ledger.now() + LONGEST_COUNT, gathered);
@@ -71,8 +68,8 @@ record OutageList(Ledger ledger) {
     /** One page of a list, as a part of a file. The first part has the header. */
     Future<JsonNode> export(ApiRequest request) {
         request.grant().require(Right.VIEW);
-        ListFilter filter = ListFilter.of(OperationList.parameters(request), request.clock(ledger.now()))
-                .within(request.grant());
+        ListFilter filter =
+                ListFilter.of(request.query(), request.clock(ledger.now())).within(request.grant());
         String cursor = filter.query().cursor();
         return filter.read(ledger, cursor, filter.query().limit()).map(page -> {
             StringBuilder csv = new StringBuilder(cursor == null ? ReferenceFile.HEADER : "");
@@ -87,14 +84,13 @@ record OutageList(Ledger ledger) {
     /** Reads one part of a file, and keeps nothing of it. */
     static Future<JsonNode> rows(ApiRequest request) {
         request.grant().require(Right.RESOLVE);
-        MultiMap parameters = OperationList.parameters(request);
-        ListFilter.allowOnly(List.of("cursor", "more"), parameters);
+        QueryString parameters = request.query().allowOnly(List.of("cursor", "more"));
         ResultFile part;
         try {
             part = ResultFile.read(
                     request.body().toString(StandardCharsets.UTF_8),
-                    ListFilter.single(parameters, "cursor"),
-                    "true".equals(ListFilter.single(parameters, "more")));
+                    parameters.single("cursor"),
+                    "true".equals(parameters.single("more")));
         } catch (UnreadableFile e) {
             throw ApiError.badRequest(String.valueOf(e.getMessage()));
         }

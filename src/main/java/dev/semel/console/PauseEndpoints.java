@@ -50,7 +50,7 @@ public record PauseEndpoints(StopSwitch stopSwitch, Ledger ledger, Supplier<List
             throw ApiError.forbidden("This needs the right to approve " + (route == null ? "all routes" : "that route")
                     + " for every account, which " + grant.name() + " does not have.");
         }
-        String note = DecisionBody.noteOf(request.body().getBytes());
+        String note = request.json().allowOnly(List.of("note"), "The body").text("note");
         return stopSwitch
                 .change(current -> {
                     refusePointless(current, route, pauses, grant);

@@ -8,6 +8,7 @@ import dev.semel.operation.Operation;
 import dev.semel.operation.parts.State;
 import dev.semel.policy.Operator.Right;
 import io.vertx.core.Future;
+import java.util.Objects;
 import java.util.Set;
 
 /** Notices when an operator gives one result id to several writes of a route, which is nearly always a slip. */
@@ -27,21 +28,14 @@ record SharedResults(Ledger ledger, Grant grant) {
 
     /** Adds a {@code warning} to the answer to a resolution, if one is due. */
     Future<JsonNode> warn(Operation resolved, JsonNode answer) {
-        String resultId = resolved.resultId();
-        return others(resolved, resultId == null ? "" : resultId, ListFilter.MAX_LIMIT)
-                .map(others -> {
-                    String count = (others == ListFilter.MAX_LIMIT ? "At least " : "") + others;
-                    return others == 0
-                            ? answer
-                            : ((ObjectNode) answer)
-                                    .put(
-                                            "warning",
-                                            count
-                                                    + (others == 1
-                                                            ? " other operation of this route has"
-                                                            : " other operations of this route have")
-                                                    + " the result id " + resultId
-                                                    + ". If that is a mistake, resolve this one again with its own.");
-                });
+        String resultId = Objects.requireNonNullElse(resolved.resultId(), "");
+        return others(resolved, resultId, ListFilter.MAX_LIMIT)
+                .map(others -> others == 0 ? answer : ((ObjectNode) answer).put("warning", warning(others, resultId)));
+    }
+
+    private static String warning(int others, String resultId) {
+        return (others == ListFilter.MAX_LIMIT ? "At least " : "") + others
+                + (others == 1 ? " other operation of this route has" : " other operations of this route have")
+                + " the result id " + resultId + ". If that is a mistake, resolve this one again with its own.";
     }
 }

@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record ResultFile(List<ResultRow> rows, String cursor, String rest) {
     private static final int MOST_ROWS = 25_000;
-    private static final int A_PART = 16_000;
+    private static final int PART_CHARACTERS = 16_000;
     private static final int LONGEST_ID = 255;
     private static final int LONGEST_ROW = 6_000;
     private static final Pattern NAME =
@@ -52,7 +52,7 @@ public record ResultFile(List<ResultRow> rows, String cursor, String rest) {
         ResultFile part = null;
         int at = 0;
         do {
-            int lineEnd = text.indexOf('\n', at + A_PART);
+            int lineEnd = text.indexOf('\n', at + PART_CHARACTERS);
             int end = lineEnd < 0 ? text.length() : lineEnd + 1;
             String lines = text.substring(at, end);
             boolean more = end < text.length();

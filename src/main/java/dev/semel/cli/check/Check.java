@@ -52,7 +52,6 @@ import picocli.CommandLine.Option;
             "Give the request as you would to curl. It is never sent."
         })
 public final class Check implements Callable<Integer> {
-    private static final int DISAPPOINTED = 1;
 
     @Mixin
     private CheckSample sample = new CheckSample();
@@ -68,7 +67,7 @@ public final class Check implements Callable<Integer> {
     @Option(
             names = "--operation",
             paramLabel = "ID",
-            description = "The Semel-Operation to look up, for a sample without a key.")
+            description = "With --look-up, for a sample without a key: the Semel-Operation header of its answer.")
     private @Nullable String operationId;
 
     @Option(names = "--schema", description = "Prints the configuration's JSON Schema, for editors.")
@@ -99,7 +98,7 @@ public final class Check implements Callable<Integer> {
             return 0;
         }
         Policy policy = options.load();
-        Optional<Request> request = sample.call(options.limits())
+        Optional<Request> request = sample.request(options.limits())
                 .map(call -> call.withLaunch(event.newRun(options.limits().keyCharacters())));
         if (request.isEmpty() && (lookUp || precondition)) {
             throw new CommandFailure((lookUp ? "--look-up" : "--precondition")
@@ -127,7 +126,7 @@ public final class Check implements Callable<Integer> {
             Rehearsal rehearsal = new Rehearsal(policy);
             List<String> source = LedgerScan.read(
                     scan, home, options, new LedgerScan.Readers(rehearsal::add, rehearsal::add, search -> {}));
-            return LedgerReport.print(rehearsal, source) ? 0 : DISAPPOINTED;
+            return LedgerReport.print(rehearsal, source) ? 0 : 1;
         }
         if (request.isEmpty()) {
             policy.routeNames().stream()
@@ -135,9 +134,10 @@ public final class Check implements Callable<Integer> {
                     .forEach(name -> say("Route", name));
             return 0;
         }
-        return explain(policy, request.get()) ? 0 : DISAPPOINTED;
+        return explain(policy, request.get()) ? 0 : 1;
     }
 
+    /** Gives false if it would be refused, or if a look-up or precondition that was asked for fails. */
     private boolean explain(Policy policy, Request call) {
         RouteDecision decision = policy.decide(call);
         if (decision instanceof RouteDecision.Observe observe) {
@@ -147,26 +147,28 @@ public final class Check implements Callable<Integer> {
                 return explain(policy, write);
             }
             RouteDecision.Observe.Refusal refusal = Objects.requireNonNull(observe.refusal());
-            say("Route", observe.route());
-            say(
-                    "Decision",
-                    "refused with " + refusal.reason().code() + ". "
-                            + refusal.request().revision().summary());
-            return false;
+            return refused(
+                    observe.route(),
+                    refusal.reason(),
+                    refusal.request().revision().summary());
         }
         if (decision instanceof RouteDecision.Protect protect) {
             return explain(policy, protect.write());
         }
         if (decision instanceof RouteDecision.Refuse refusal) {
-            say("Route", refusal.route());
-            say("Decision", "refused with " + refusal.reason().code() + ". " + refusal.detail());
-            return false;
+            return refused(refusal.route(), refusal.reason(), refusal.detail());
         }
         boolean tunnelled = call.tls() && policy.host(call.destination()) == HostRule.TUNNEL;
         RouteDecision.Pass pass = (RouteDecision.Pass) decision;
         say("Route", pass.route());
         say("Decision", tunnelled ? "passed, in a tunnel that is not decrypted" : wording(pass.reason()));
         return !lookUp && !precondition;
+    }
+
+    private static boolean refused(String route, Reason reason, @Nullable String detail) {
+        say("Route", route);
+        say("Decision", "refused with " + reason.code() + ". " + detail);
+        return false;
     }
 
     private static String wording(Reason passed) {
@@ -190,8 +192,9 @@ public final class Check implements Callable<Integer> {
         try {
             Optional<Request> question = report.explain();
             boolean holds = !precondition || holds(write, report);
-            return (!lookUp || (question.isPresent() && report.found(ask(question.get(), write, report.operation()))))
-                    && holds;
+            boolean found =
+                    !lookUp || (question.isPresent() && report.found(ask(question.get(), write, report.operation())));
+            return holds && found;
         } catch (UnusableRequest unusable) {
             say("Fault", String.valueOf(unusable.getMessage()));
             return false;

@@ -1,10 +1,13 @@
 package dev.semel.cli.check;
 
+import static dev.semel.request.PercentEncoding.asBytes;
+
 import dev.semel.cli.options.CommandFailure;
 import dev.semel.http.Destination;
 import dev.semel.http.Headers;
 import dev.semel.http.Limits;
 import dev.semel.http.Request;
+import dev.semel.request.PercentEncoding;
 import io.quarkus.runtime.annotations.RegisterForReflection;
 import java.io.IOException;
 import java.io.InputStream;
@@ -63,7 +66,7 @@ final class CheckSample {
     @Option(names = "--json", paramLabel = "DATA", description = "Its body as JSON, or @FILE.")
     private @Nullable String json;
 
-    Optional<Request> call(Limits limits) {
+    Optional<Request> request(Limits limits) {
         // SEMEL_JSON is meant for `semel ops`.
         boolean isJson = json != null && command.commandLine().getParseResult().hasMatchedOption("--json");
         boolean hasData = !data.isEmpty() || !rawData.isEmpty();
@@ -109,11 +112,6 @@ final class CheckSample {
         return fields;
     }
 
-    /** A request holds one char for each byte on the wire. */
-    private static String asBytes(String text) {
-        return new String(text.getBytes(StandardCharsets.UTF_8), StandardCharsets.ISO_8859_1);
-    }
-
     private byte[] body(@Nullable String given, Limits limits) {
         String body = given == null ? form(limits) : given.startsWith("@") ? file(given, limits) : asBytes(given);
         if (body.length() > limits.body()) {
@@ -127,7 +125,7 @@ final class CheckSample {
         Iterator<String> plain = data.stream()
                 .map(part -> part.startsWith("@") ? file(part, limits).replaceAll("[\r\n]", "") : asBytes(part))
                 .iterator();
-        Iterator<String> raw = rawData.stream().map(CheckSample::asBytes).iterator();
+        Iterator<String> raw = rawData.stream().map(PercentEncoding::asBytes).iterator();
         StringJoiner form = new StringJoiner("&");
         for (OptionSpec typed : command.commandLine().getParseResult().matchedOptions()) {
             if (typed.longestName().equals("--data")) {

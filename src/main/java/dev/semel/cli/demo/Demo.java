@@ -22,7 +22,7 @@ import picocli.CommandLine.Option;
 
 /** {@code semel demo}. */
 @RegisterForReflection
-@Command(name = "demo", description = "Loses an answer from a mock CRM, without Semel and with it.")
+@Command(name = "demo", description = "Loses a mock CRM's answer: two orders without Semel, and one with it.")
 public final class Demo implements Callable<Integer> {
     @Option(
             names = "--console",

@@ -19,7 +19,6 @@ import dev.semel.policy.ObservedRoutes;
 import dev.semel.policy.yaml.ConfigurationError;
 import io.quarkus.runtime.annotations.RegisterForReflection;
 import io.vertx.core.Future;
-import java.nio.file.Files;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.Callable;
@@ -76,9 +75,8 @@ public final class Doctor implements Callable<Integer> {
     }
 
     private void checkLedger() {
-        boolean embedded = ledger.redis(true).isEmpty();
-        // Opening a file ledger would create it, and an agent's container has none.
-        if (embedded && !Files.exists(home.ledgerFile())) {
+        // An agent's container has none.
+        if (!ledger.exists(home)) {
             return;
         }
         ledger.check();
@@ -101,7 +99,7 @@ public final class Doctor implements Callable<Integer> {
         LedgerKey key = secrecy.key();
         if (key != null) {
             findings.ok("key", "New records are encrypted under the key with the id " + key.id() + ".");
-        } else if (!embedded) {
+        } else if (ledger.redis(true).isPresent()) {
             findings.warn(
                     "key",
                     "Without --ledger-key, whoever can read Redis can read parameters and answers, and an answer that"

@@ -20,7 +20,7 @@ import java.util.List;
  */
 record BulkPlan(ObjectNode decision, List<ObjectNode> items) {
     /** So many fit in a body even with the longest result ids. */
-    private static final int A_CALL = 40;
+    private static final int BATCH = 40;
 
     static BulkPlan load(Path file) {
         try {
@@ -64,7 +64,7 @@ record BulkPlan(ObjectNode decision, List<ObjectNode> items) {
         int at = 0;
         try {
             do {
-                List<ObjectNode> batch = items.subList(at, Math.min(items.size(), at + A_CALL));
+                List<ObjectNode> batch = items.subList(at, Math.min(items.size(), at + BATCH));
                 JsonNode answer = api.post("decisions", body(batch, preview)).orRefusal();
                 result.set("consequence", answer.get("consequence"));
                 answer.path("done")
@@ -74,7 +74,7 @@ record BulkPlan(ObjectNode decision, List<ObjectNode> items) {
                                         one.path("shares_result_id").asBoolean())));
                 answer.path("skipped")
                         .forEach(one -> skipped.add(itemOf(one, batch).set("detail", one.get("detail"))));
-                at += A_CALL;
+                at += BATCH;
             } while (at < items.size());
         } catch (CommandFailure | OpsClient.Refusal e) {
             if (preview || at == 0) {
@@ -85,7 +85,7 @@ record BulkPlan(ObjectNode decision, List<ObjectNode> items) {
                     : e.getMessage();
             for (int i = at; i < items.size(); i++) {
                 skipped.add(
-                        items.get(i).put("detail", i < at + A_CALL ? why : "It was not tried. Apply the plan again."));
+                        items.get(i).put("detail", i < at + BATCH ? why : "It was not tried. Apply the plan again."));
             }
         }
         return result;

@@ -12,7 +12,7 @@ import picocli.CommandLine.Spec;
 @SuppressWarnings("NullAway.Init")
 @Command(
         name = "ops",
-        description = "List, approve and resolve operations.",
+        description = "Lists, approves and resolves operations, and pauses routes.",
         subcommands = {
             OpsList.class,
             OpsShow.class,

@@ -8,7 +8,10 @@ import picocli.CommandLine.Command;
 
 /** {@code semel ops accept-loss}. */
 @RegisterForReflection
-@Command(name = "accept-loss", description = "Let writes go on after the ledger was found emptied.")
+@Command(
+        name = "accept-loss",
+        description =
+                "Lets writes go on after the ledger was found emptied. Repeats of lost records are then sent again.")
 final class OpsAcceptLoss extends OpsCommand {
     @Override
     OpsClient.Reply ask(OpsClient api) {

@@ -9,7 +9,7 @@ import picocli.CommandLine.Parameters;
 
 /** {@code semel ops apply}. It lists nothing itself, so it can decide only on what was previewed. */
 @RegisterForReflection
-@Command(name = "apply", description = "Carry out the plan that check or settle has shown and saved.")
+@Command(name = "apply", description = "Carries out the plan that check or settle has shown and saved.")
 final class OpsApply extends OpsCommand {
     @Parameters(paramLabel = "PLAN", description = "The plan's file.")
     private Path plan = Path.of("");

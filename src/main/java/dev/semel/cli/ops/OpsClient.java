@@ -74,13 +74,13 @@ record OpsClient(URI adminUrl, String token, HttpClient client) {
     }
 
     /** Gives each page of a list in turn. */
-    void eachPage(String path, Consumer<JsonNode> reader) {
-        JsonNode page = get(path).orRefusal();
-        reader.accept(page);
-        while (page.hasNonNull("next")) {
-            page = get(path + "&cursor=" + page.get("next").asText()).orRefusal();
+    void eachPage(ApiPath path, Consumer<JsonNode> reader) {
+        String cursor = null;
+        do {
+            JsonNode page = get(path.with("cursor", cursor).text()).orRefusal();
             reader.accept(page);
-        }
+            cursor = page.path("next").textValue();
+        } while (cursor != null);
     }
 
     Reply post(String path, JsonNode body) {

@@ -15,21 +15,26 @@ import dev.semel.telemetry.LogLevel;
 import io.quarkus.runtime.annotations.RegisterForReflection;
 import java.io.PrintWriter;
 import java.net.URI;
-import java.nio.file.Files;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Locale;
+import java.util.Set;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Model.OptionSpec;
+import picocli.CommandLine.Model.UsageMessageSpec;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.ParseResult;
 import picocli.CommandLine.Spec;
 
 /** One request to the operator API. It exits with 0 if the API agreed and with 1 if it refused. */
 @RegisterForReflection
 @SuppressWarnings("NullAway.Init")
 abstract class OpsCommand implements Callable<Integer> {
-    @Spec
+    /** Of the flags of {@code serve}, those that say which Semel or ledger is meant. */
+    private static final Set<String> SHOWN = Set.of("--admin-token", "--home", "--redis", "--namespace");
+
     CommandSpec spec;
 
     @Option(
@@ -41,11 +46,28 @@ abstract class OpsCommand implements Callable<Integer> {
     @Mixin
     private AdminAddress address = new AdminAddress();
 
-    @Option(names = "--json", description = "Print the API's answer as JSON.")
+    @Option(names = "--json", description = "Prints the API's answer as JSON.")
     private boolean json;
 
     @Mixin
     private ServiceOptions options = new ServiceOptions();
+
+    /** The other flags of {@code serve} would bury the command's own in its help. */
+    @Spec
+    final void setSpec(CommandSpec given) {
+        spec = given;
+        spec.usageMessage().sectionMap().put(UsageMessageSpec.SECTION_KEY_OPTION_LIST, help -> {
+            List<OptionSpec> ofServe =
+                    CommandSpec.forAnnotatedObject(new ServiceOptions()).options();
+            List<OptionSpec> shown = new ArrayList<>(spec.options());
+            ofServe.stream()
+                    .map(OptionSpec::longestName)
+                    .filter(name -> !SHOWN.contains(name))
+                    .forEach(name -> shown.remove(spec.findOption(name)));
+            return help.optionListExcludingGroups(shown)
+                    + "Where no Semel runs, this opens the ledger itself, and takes the settings of `semel serve` too.\n";
+        });
+    }
 
     abstract OpsClient.Reply ask(OpsClient api);
 
@@ -79,8 +101,8 @@ abstract class OpsCommand implements Callable<Integer> {
     @Override
     public final Integer call() {
         // A running Semel would answer from its own ledger and namespace, whichever were asked for.
-        ParseResult given = spec.commandLine().getParseResult();
-        if (isLocal() && (given.hasMatchedOption("--namespace") || given.hasMatchedOption("--redis"))) {
+
+        if (isLocal() && (isTyped("--namespace") || isTyped("--redis"))) {
             return onLedger("--namespace or --redis is given");
         }
         String nobody = "no Semel of this home answers at " + address.url();
@@ -92,7 +114,7 @@ abstract class OpsCommand implements Callable<Integer> {
         // A Semel that refuses the home's token serves another home.
         boolean stranger = options.givenAdminToken().isEmpty()
                 && reply.document().path("code").asText().equals("unauthorized");
-        return stranger && isLocal() && hasLedger() ? onLedger(nobody) : report(api, reply);
+        return stranger && isLocal() && options.ledger.exists(options.home) ? onLedger(nobody) : report(api, reply);
     }
 
     private OpsClient.Reply answer(OpsClient api) {
@@ -107,18 +129,18 @@ abstract class OpsCommand implements Callable<Integer> {
         return url == null && address.socket().getAddress().isLoopbackAddress();
     }
 
-    /** Opening a file ledger would create it, and an empty one would pass for one in which nothing waits. */
-    private boolean hasLedger() {
-        return options.ledger.redis(true).isPresent() || Files.exists(options.home.ledgerFile());
+    /** Whether the flag itself was given, and not its variable. */
+    final boolean isTyped(String flag) {
+        return spec.commandLine().getParseResult().hasMatchedOption(flag);
     }
 
     private int onLedger(String why) {
-        if (!hasLedger()) {
+        if (!options.ledger.exists(options.home)) {
             throw new CommandFailure("There is no ledger in " + options.home.home() + ", and " + why
                     + "; give the --home or --redis that the run had, or name the admin port of `semel serve`.");
         }
         try (Log log = options.logToErrors(LogLevel.WARNINGS)) {
-            return Launch.serve(LaunchPlan.briefly(options, log), service -> {
+            return Launch.serve(LaunchPlan.apiOnly(options, log), service -> {
                 StandardError.tell(
                         why + ", so this opens the ledger " + options.ledger.describe(options.home) + " itself.");
                 OpsClient api = new OpsClient(service.adminUrl(), options.adminToken());

@@ -62,33 +62,37 @@ abstract class OpsDecision extends OpsCommand {
         }
     }
 
-    @Command(name = "approve", description = "Consent to one revision of an operation.")
+    @Command(name = "approve", description = "Lets a held write be sent, with exactly the parameters of one revision.")
     static final class Approve extends OnRevision {}
 
-    @Command(name = "deny", description = "Refuse one revision of an operation.")
+    @Command(name = "deny", description = "Refuses one revision of a held write. Changed parameters ask again.")
     static final class Deny extends OnRevision {}
 
-    @Command(name = "cancel", description = "Withdraw an operation that has had no effect, for good.")
+    @Command(name = "cancel", description = "Withdraws an operation that has had no effect, for good.")
     static final class Cancel extends OpsDecision {}
 
-    @Command(name = "reconcile", description = "Check an unknown against its target now.")
+    @Command(name = "reconcile", description = "Checks an unknown at its target now.")
     static final class Reconcile extends OpsDecision {}
 
-    @Command(name = "false-block", description = "Say that a repeat which was held back was really new work.")
+    @Command(name = "false-block", description = "Says that a repeat which was held back was really new work.")
     static final class FalseBlock extends OpsDecision {}
 
     @Command(
             name = "resolve",
             description =
-                    "Record what became of an unknown, or correct a completed operation. Needs --at-version and --note.")
+                    "Records what became of an unknown, or corrects a completed operation. Needs --at-version and --note.")
     static final class Resolve extends OpsDecision {
-        @Option(names = "--outcome", required = true, paramLabel = "OUTCOME", description = "completed or not_applied.")
+        @Option(
+                names = "--outcome",
+                required = true,
+                paramLabel = "OUTCOME",
+                description = "completed if it took effect, or not_applied, after which it can be sent again.")
         private String outcome = "";
 
         @Option(
                 names = "--result-id",
                 paramLabel = "ID",
-                description = "With completed: the result's id at the target.")
+                description = "Needed with completed: the result's id at the target.")
         private @Nullable String resultId;
 
         @Override

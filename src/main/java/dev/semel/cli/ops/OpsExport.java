@@ -17,7 +17,7 @@ import picocli.CommandLine.Parameters;
 
 /** {@code semel ops export}. It never replaces a file, which somebody may have filled in. */
 @RegisterForReflection
-@Command(name = "export", description = "Save the references of unknowns as CSV, with a column for their result ids.")
+@Command(name = "export", description = "Saves the references of unknowns as CSV, with a column for their result ids.")
 final class OpsExport extends OpsCommand {
     @Parameters(paramLabel = "FILE", description = "A new file.")
     private Path file = Path.of("");

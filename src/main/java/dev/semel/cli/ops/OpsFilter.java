@@ -1,7 +1,6 @@
 package dev.semel.cli.ops;
 
 import io.quarkus.runtime.annotations.RegisterForReflection;
-import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -20,10 +19,11 @@ class OpsFilter {
     @Option(
             names = "--from",
             paramLabel = "TIME",
-            description = "Only from then on: 2026-03-03, 2026-03-03T14:02, or an age such as 2h.")
+            description =
+                    "Only those that entered their state then or later: 2026-03-03, 2026-03-03T14:02, or an age such as 2h.")
     private @Nullable String from;
 
-    @Option(names = "--to", paramLabel = "TIME", description = "Only up to and including then.")
+    @Option(names = "--to", paramLabel = "TIME", description = "Only those that entered their state then or earlier.")
     private @Nullable String to;
 
     @Option(
@@ -32,15 +32,14 @@ class OpsFilter {
             description = "A reference, an id, or words of the summary, intent, event or parameters.")
     private @Nullable String search;
 
-    StringJoiner query(String path) {
-        StringJoiner query = new StringJoiner("&", path + "?", "");
-        OpsList.add(query, "route", route);
-        OpsList.add(query, "account", account);
-        OpsList.add(query, "cause", cause);
-        OpsList.add(query, "from", from);
-        OpsList.add(query, "to", to);
-        OpsList.add(query, "q", search);
-        return query;
+    ApiPath query(String path) {
+        return new ApiPath(path)
+                .with("route", route)
+                .with("account", account)
+                .with("cause", cause)
+                .with("from", from)
+                .with("to", to)
+                .with("q", search);
     }
 
     /** Chooses the operations that a command on many is about. */
@@ -49,14 +48,16 @@ class OpsFilter {
         @Option(
                 names = "--correcting",
                 paramLabel = "RESULT_ID",
-                description = "Those that have this result id by mistake, in place of unknowns.")
+                description = "Chooses the completed operations that were given this result id, in place of unknowns.")
         private @Nullable String correcting;
 
-        String all(String path) {
-            StringJoiner query = query(path).add("order=oldest").add("limit=200");
-            OpsList.add(query, "result_id", correcting);
-            return query.add(correcting == null || correcting.isBlank() ? "state=unknown" : "state=completed")
-                    .toString();
+        ApiPath all(String path) {
+            String state = correcting == null || correcting.isBlank() ? "unknown" : "completed";
+            return query(path)
+                    .with("state", state)
+                    .with("result_id", correcting)
+                    .with("order", "oldest")
+                    .with("limit", "200");
         }
     }
 }

@@ -5,12 +5,9 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.quarkus.runtime.annotations.RegisterForReflection;
 import java.io.PrintWriter;
-import java.net.URLEncoder;
-import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -18,7 +15,7 @@ import picocli.CommandLine.Option;
 
 /** {@code semel ops list}. The API checks the values, so that its messages are the only ones. */
 @RegisterForReflection
-@Command(name = "list", description = "List operations, newest first.")
+@Command(name = "list", description = "Lists operations, newest first.")
 final class OpsList extends OpsCommand {
     private static final Duration LONGEST_SEARCH = Duration.ofSeconds(15);
 
@@ -28,7 +25,10 @@ final class OpsList extends OpsCommand {
     @Option(names = "--waiting", description = "Only approvals and unknowns, oldest first.")
     private boolean waiting;
 
-    @Option(names = "--state", paramLabel = "STATES", description = "Only these states, separated by commas.")
+    @Option(
+            names = "--state",
+            paramLabel = "STATES",
+            description = "Only these states, with commas, such as unknown,failed.")
     private @Nullable String state;
 
     @Option(names = "--intent", paramLabel = "KEY", description = "Only this intent.")
@@ -40,33 +40,34 @@ final class OpsList extends OpsCommand {
     @Option(
             names = "--view",
             paramLabel = "VIEW",
-            description = "all, approved (and not yet sent), suppressed or possible-duplicates.")
+            description =
+                    "all, approved (and not yet sent), suppressed (a repeat was held back) or possible-duplicates.")
     private @Nullable String view;
 
     @Option(names = "--order", paramLabel = "ORDER", description = "newest or oldest first.")
     private @Nullable String order;
 
-    @Option(names = "--limit", paramLabel = "N", description = "The size of a page: 50 unless given, at most 200.")
+    @Option(names = "--limit", paramLabel = "N", description = "The size of a page, at most 200 (50).")
     private @Nullable String limit;
 
-    @Option(names = "--cursor", paramLabel = "CURSOR", description = "Go on where an earlier page ended.")
+    @Option(names = "--cursor", paramLabel = "CURSOR", description = "Goes on where an earlier page ended.")
     private @Nullable String cursor;
 
     @Override
     OpsClient.Reply ask(OpsClient api) {
-        StringJoiner query = filter.query("operations");
-        add(query, "state", state == null && waiting ? "awaiting_approval,unknown" : state);
         // SEMEL_EVENT is meant for `semel run`, and must not hide what waits in other events.
-        boolean ofEvent = spec.commandLine().getParseResult().hasMatchedOption("--event");
-        add(query, "event", ofEvent ? event : null);
-        add(query, "order", order == null && (waiting || ofEvent) ? "oldest" : order);
-        add(query, "intent", intent);
-        add(query, "view", view);
-        return OpsClient.Reply.of(fullPage(api, query.toString()));
+        boolean ofEvent = isTyped("--event");
+        ApiPath query = filter.query("operations")
+                .with("state", state == null && waiting ? "awaiting_approval,unknown" : state)
+                .with("event", ofEvent ? event : null)
+                .with("order", order == null && (waiting || ofEvent) ? "oldest" : order)
+                .with("intent", intent)
+                .with("view", view);
+        return OpsClient.Reply.of(fullPage(api, query));
     }
 
     /** Goes on by itself where the API stops early. */
-    private JsonNode fullPage(OpsClient api, String query) {
+    private JsonNode fullPage(OpsClient api, ApiPath query) {
         long deadline = System.nanoTime() + LONGEST_SEARCH.toNanos();
         ObjectNode page = read(api, query, limit, cursor);
         ArrayNode items = page.withArrayProperty("items");
@@ -82,17 +83,9 @@ final class OpsList extends OpsCommand {
         return page.set("items", items);
     }
 
-    private static ObjectNode read(OpsClient api, String query, @Nullable String size, @Nullable String after) {
-        StringJoiner paged = new StringJoiner("&").add(query);
-        add(paged, "limit", size);
-        add(paged, "cursor", after);
-        return (ObjectNode) api.get(paged.toString()).orRefusal();
-    }
-
-    static void add(StringJoiner query, String name, @Nullable String value) {
-        if (value != null) {
-            query.add(name + "=" + URLEncoder.encode(value, StandardCharsets.UTF_8));
-        }
+    private static ObjectNode read(OpsClient api, ApiPath query, @Nullable String size, @Nullable String after) {
+        return (ObjectNode)
+                api.get(query.with("limit", size).with("cursor", after).text()).orRefusal();
     }
 
     @Override

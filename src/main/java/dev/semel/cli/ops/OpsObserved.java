@@ -5,14 +5,13 @@ import io.quarkus.runtime.annotations.RegisterForReflection;
 import java.io.PrintWriter;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
 /** {@code semel ops observed}. */
 @RegisterForReflection
-@Command(name = "observed", description = "List observed writes and what Semel would have done, newest first.")
+@Command(name = "observed", description = "Lists observed writes and what Semel would have done, newest first.")
 final class OpsObserved extends OpsCommand {
     @Option(names = "--duplicates", description = "Only certain and possible duplicates.")
     private boolean duplicates;
@@ -20,20 +19,20 @@ final class OpsObserved extends OpsCommand {
     @Option(names = "--route", paramLabel = "NAME", description = "Only this route.")
     private @Nullable String route;
 
-    @Option(names = "--limit", paramLabel = "N", description = "The size of a page: 50 unless given, at most 200.")
+    @Option(names = "--limit", paramLabel = "N", description = "The size of a page, at most 200 (50).")
     private @Nullable String limit;
 
-    @Option(names = "--cursor", paramLabel = "CURSOR", description = "Go on where an earlier page ended.")
+    @Option(names = "--cursor", paramLabel = "CURSOR", description = "Goes on where an earlier page ended.")
     private @Nullable String cursor;
 
     @Override
     OpsClient.Reply ask(OpsClient api) {
-        StringJoiner query = new StringJoiner("&", "observations?", "");
-        OpsList.add(query, "view", duplicates ? "possible_duplicates" : null);
-        OpsList.add(query, "route", route);
-        OpsList.add(query, "limit", limit);
-        OpsList.add(query, "cursor", cursor);
-        return api.get(query.toString());
+        return api.get(new ApiPath("observations")
+                .with("view", duplicates ? "possible_duplicates" : null)
+                .with("route", route)
+                .with("limit", limit)
+                .with("cursor", cursor)
+                .text());
     }
 
     @Override

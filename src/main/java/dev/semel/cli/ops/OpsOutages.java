@@ -10,14 +10,14 @@ import picocli.CommandLine.Mixin;
 
 /** {@code semel ops outages}. Its times are in the form that {@code --from} and {@code --to} take. */
 @RegisterForReflection
-@Command(name = "outages", description = "Count the unknowns by route, cause and time.")
+@Command(name = "outages", description = "Counts the unknowns by route, cause and time.")
 final class OpsOutages extends OpsCommand {
     @Mixin
     private OpsFilter filter = new OpsFilter();
 
     @Override
     OpsClient.Reply ask(OpsClient api) {
-        return api.get(filter.query("outages").toString());
+        return api.get(filter.query("outages").text());
     }
 
     @Override

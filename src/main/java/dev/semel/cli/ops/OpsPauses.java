@@ -16,7 +16,7 @@ import picocli.CommandLine.Parameters;
 
 /** {@code semel ops pauses}, and the commands that change them. */
 @RegisterForReflection
-@Command(name = "pauses", description = "Show what is paused, and who has paused and resumed lately.")
+@Command(name = "pauses", description = "Shows what is paused, and who has paused and resumed lately.")
 final class OpsPauses extends OpsCommand {
     @Override
     OpsClient.Reply ask(OpsClient api) {
@@ -58,7 +58,10 @@ final class OpsPauses extends OpsCommand {
     }
 
     abstract static class Change extends OpsCommand {
-        @Parameters(arity = "0..1", paramLabel = "ROUTE", description = "The route's name, or unmatched.")
+        @Parameters(
+                arity = "0..1",
+                paramLabel = "ROUTE",
+                description = "The route's name, or unmatched for the writes that match none.")
         private @Nullable String route;
 
         @Option(names = "--all", description = "All routes, and the writes that match none.")
@@ -70,7 +73,7 @@ final class OpsPauses extends OpsCommand {
         @Override
         final OpsClient.Reply ask(OpsClient api) {
             // A variable that happens to be set must not widen the command.
-            boolean everything = all && spec.commandLine().getParseResult().hasMatchedOption("--all");
+            boolean everything = all && isTyped("--all");
             if (everything == (route != null) || "".equals(route)) {
                 throw new CommandFailure("semel ops " + spec.name() + " needs either a route's name or --all.");
             }
@@ -88,9 +91,9 @@ final class OpsPauses extends OpsCommand {
         }
     }
 
-    @Command(name = "pause", description = "Stop a route's sends on every Semel, until it is resumed.")
+    @Command(name = "pause", description = "Stops a route's sends on every Semel, until it is resumed.")
     static final class Pause extends Change {}
 
-    @Command(name = "resume", description = "Lift a pause.")
+    @Command(name = "resume", description = "Lifts a pause.")
     static final class Resume extends Change {}
 }

@@ -32,10 +32,7 @@ abstract class OpsPreview extends OpsCommand {
     @Nullable
     String note;
 
-    @Option(
-            names = "--plan",
-            paramLabel = "FILE",
-            description = "Where to save the plan; a new temporary file unless given.")
+    @Option(names = "--plan", paramLabel = "FILE", description = "Where to save the plan (a new temporary file).")
     private @Nullable Path planFile;
 
     /** Adds to {@code skipped} what it leaves out. */
@@ -112,7 +109,9 @@ abstract class OpsPreview extends OpsCommand {
         return preview.has("plan");
     }
 
-    @Command(name = "check", description = "Plan to check many unknowns against their targets.")
+    @Command(
+            name = "check",
+            description = "Previews checking many unknowns at their targets, and saves a plan for apply.")
     static final class Check extends OpsPreview {
         @Override
         BulkPlan plan(OpsClient api, ArrayNode skipped) {
@@ -122,15 +121,20 @@ abstract class OpsPreview extends OpsCommand {
 
     @Command(
             name = "settle",
-            description = "Plan to record what became of many unknowns. Needs --note, and --outcome or --file.")
+            description =
+                    "Previews resolving many unknowns, and saves a plan for apply. Needs --note, and --outcome or --file.")
     static final class Settle extends OpsPreview {
-        @Option(names = "--outcome", paramLabel = "OUTCOME", description = "completed or not_applied, for all of them.")
+        @Option(
+                names = "--outcome",
+                paramLabel = "OUTCOME",
+                description = "For all of them: completed, or not_applied, after which they can be sent again.")
         private @Nullable String outcome;
 
         @Option(
                 names = "--file",
                 paramLabel = "CSV",
-                description = "References and result ids. Those that it names are completed.")
+                description =
+                        "References with their result ids, as in a filled-in export. Each is recorded as completed.")
         private @Nullable Path file;
 
         @Override

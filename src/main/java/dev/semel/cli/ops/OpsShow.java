@@ -11,7 +11,7 @@ import picocli.CommandLine.Parameters;
 
 /** {@code semel ops show}. It ends with each choice's command, which holds the revision and version just shown. */
 @RegisterForReflection
-@Command(name = "show", description = "Show an operation with its parameters, journal and choices.")
+@Command(name = "show", description = "Shows an operation with its parameters, journal and choices.")
 final class OpsShow extends OpsCommand {
     private static final List<String> FACTS = List.of(
             "operation_id",

@@ -26,7 +26,7 @@ public final class HomeOptions {
     @Option(
             names = "--trust-dir",
             paramLabel = "FOLDER",
-            description = "Where the files that clients need to trust Semel are written (trust in the home).")
+            description = "Where the files that clients need to trust Semel are written (the home's folder trust).")
     private @Nullable Path trustDir;
 
     public Path home() {

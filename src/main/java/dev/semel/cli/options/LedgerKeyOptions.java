@@ -32,7 +32,7 @@ final class LedgerKeyOptions {
     @Option(
             names = "--ledger-old-keys",
             paramLabel = "KEYS",
-            description = "Further keys, with commas, that only decrypt.")
+            description = "Earlier ledger keys, with commas, which only decrypt.")
     private @Nullable String oldKeys;
 
     /** Refuses keys that cannot be used. */

@@ -19,7 +19,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.LongConsumer;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -30,16 +29,19 @@ public final class LedgerOptions {
     @Option(
             names = "--redis",
             paramLabel = "URLS",
-            description = "redis:// or rediss://, several with commas. Without it the ledger is a file in the home.")
+            description = "The ledger's Redis, as redis:// or rediss:// URLs with commas (a SQLite file in the home).")
     private @Nullable String urls;
 
     @Option(names = "--redis-mode", paramLabel = "MODE", description = "standalone, sentinel or cluster (standalone).")
     private RedisSettings.Mode mode = RedisSettings.Mode.STANDALONE;
 
-    @Option(names = "--redis-master", paramLabel = "NAME", description = "The name that the sentinels know (mymaster).")
+    @Option(
+            names = "--redis-master",
+            paramLabel = "NAME",
+            description = "The sentinels' name for the master (mymaster).")
     private String master = "mymaster";
 
-    @Option(names = "--redis-password", paramLabel = "PASSWORD", description = "Used where a URL has none.")
+    @Option(names = "--redis-password", paramLabel = "PASSWORD", description = "Redis's password, if its URL has none.")
     private @Nullable String password;
 
     @Option(names = "--redis-ca", paramLabel = "FILE", description = "The roots to trust for rediss://, as PEM.")
@@ -106,6 +108,11 @@ public final class LedgerOptions {
         }
     }
 
+    /** Ask before opening one only to read it: opening a file ledger would create it. */
+    public boolean exists(HomeOptions home) {
+        return redis(true).isPresent() || Files.exists(home.ledgerFile());
+    }
+
     /** Makes the embedded ledger's key, if it needs one. */
     public void prepareKey(HomeOptions home) {
         if (urls == null) {
@@ -129,13 +136,8 @@ public final class LedgerOptions {
             boolean mustBeUp,
             Consumer<String> warn,
             LongConsumer time) {
-        Optional<RedisSettings> redis = redis(mustBeUp);
-        if (redis.isPresent()) {
-            return RedisStore.open(vertx, redis.get().withHome(home.home()), namespace, warn)
-                    .map(store -> new StoredLedger(vertx, store, secrecy, warn, time));
-        }
-        home.prepareForLedger();
-        return SqliteStore.open(vertx, home.ledgerFile(), namespace, warn)
+        Optional<RedisSettings> redis = redis(mustBeUp).map(settings -> settings.withHome(home.home()));
+        return openStore(vertx, home, redis, home.ledgerFile(), namespace, warn)
                 .map(store -> new StoredLedger(vertx, store, secrecy, warn, time));
     }
 
@@ -146,16 +148,25 @@ public final class LedgerOptions {
         String apart = namespace + "/observed";
         // A store's warnings speak of writes that are refused or sent again, which is never so here.
         Consumer<String> unheard = warning -> {};
-        Supplier<Future<Store>> opener = () -> {
-            if (redis.isPresent()) {
-                return RedisStore.open(vertx, redis.get(), apart, unheard);
-            }
-            home.prepareForLedger();
-            return SqliteStore.open(vertx, file, apart, unheard);
-        };
+
         return new Observations(
-                () -> opener.get().map(store -> new StoredLedger(vertx, store, secrecy, unheard, nanos -> {})),
+                () -> openStore(vertx, home, redis, file, apart, unheard)
+                        .map(store -> new StoredLedger(vertx, store, secrecy, unheard, nanos -> {})),
                 () -> redis.isPresent() || Files.exists(file));
+    }
+
+    private static Future<Store> openStore(
+            Vertx vertx,
+            HomeOptions home,
+            Optional<RedisSettings> redis,
+            Path file,
+            String namespace,
+            Consumer<String> warn) {
+        if (redis.isPresent()) {
+            return RedisStore.open(vertx, redis.get(), namespace, warn);
+        }
+        home.prepareForLedger();
+        return SqliteStore.open(vertx, file, namespace, warn);
     }
 
     /** The ledger's place, without any password. */

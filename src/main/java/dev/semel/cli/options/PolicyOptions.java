@@ -17,13 +17,13 @@ public final class PolicyOptions {
     private static final Path USUAL_FILE = Path.of("semel.yaml");
     private static final int DEEPEST_JSON = 1000;
 
-    @Option(names = "--config", paramLabel = "FILE", description = "The routes (semel.yaml, if it is there).")
+    @Option(names = "--config", paramLabel = "FILE", description = "The file of routes (semel.yaml, if it is there).")
     private @Nullable Path config;
 
     @Option(
             names = "--namespace",
             paramLabel = "NAME",
-            description = "Sidecars that share it share operations (\"default\").")
+            description = "Semels with the same ledger and namespace share operations (\"default\").")
     private String namespace = "default";
 
     @Option(
@@ -39,25 +39,34 @@ public final class PolicyOptions {
     @Option(names = "--max-stored-answer", paramLabel = "SIZE", description = "The largest answer that is kept (1MiB).")
     private Size storedAnswer = new Size(USUAL.storedAnswer());
 
-    @Option(names = "--max-key", paramLabel = "N", description = "The longest key, in characters (255).")
+    @Option(names = "--max-key", paramLabel = "N", description = "The longest key or event name, in characters (255).")
     private int key = USUAL.keyCharacters();
 
     @Option(names = "--max-url", paramLabel = "SIZE", description = "The longest URL (16KiB).")
     private Size url = new Size(USUAL.url());
 
-    @Option(names = "--max-headers", paramLabel = "SIZE", description = "All of a request's headers (64KiB).")
+    @Option(
+            names = "--max-headers",
+            paramLabel = "SIZE",
+            description = "The most for all of a request's headers (64KiB).")
     private Size headers = new Size(USUAL.headers());
 
     @Option(names = "--max-json-depth", paramLabel = "N", description = "The deepest nesting of JSON (200).")
     private int jsonDepth = USUAL.jsonDepth();
 
-    @Option(names = "--max-buffered", paramLabel = "SIZE", description = "All buffered bodies together (64MiB).")
+    @Option(
+            names = "--max-buffered",
+            paramLabel = "SIZE",
+            description = "The most for all buffered bodies together (64MiB).")
     private Size buffered = new Size((int) USUAL.buffered());
 
-    @Option(names = "--max-writes", paramLabel = "N", description = "Writes in flight at once (2000).")
+    @Option(names = "--max-writes", paramLabel = "N", description = "The most writes in flight at once (2000).")
     private int writes = USUAL.writes();
 
-    @Option(names = "--max-waiting", paramLabel = "N", description = "Callers that only wait, beside those (500).")
+    @Option(
+            names = "--max-waiting",
+            paramLabel = "N",
+            description = "The most callers that wait for an approval or an outcome (500).")
     private int waiting = USUAL.waiting();
 
     @RegisterForReflection
@@ -79,11 +88,6 @@ public final class PolicyOptions {
         return parse(file().map(Policy::read).orElse(""));
     }
 
-    /** The routes as {@code --mode} applies them. */
-    private Policy inMode(Policy routes) {
-        return mode == Mode.OBSERVE ? routes.observingAll() : routes;
-    }
-
     /** The file in use, or the one that would be if it were there. */
     public Path place() {
         return config == null ? USUAL_FILE : config;
@@ -91,7 +95,8 @@ public final class PolicyOptions {
 
     /** Start-up and every reload come through here, so that the flags apply to both. */
     public Policy parse(String text) {
-        return inMode(Policy.parse(place().toString(), text, System.getenv(), limits(), namespace()));
+        Policy routes = Policy.parse(place().toString(), text, System.getenv(), limits(), namespace());
+        return mode == Mode.OBSERVE ? routes.observingAll() : routes;
     }
 
     public Limits limits() {

@@ -13,7 +13,7 @@ public final class ScanOptions {
     @Option(
             names = "--newest",
             paramLabel = "N",
-            description = "Reads only so many operations, and as many observations (20000).")
+            description = "Reads only the newest N operations, and as many observed writes (20000).")
     private int newest = MOST;
 
     @Mixin

@@ -39,7 +39,8 @@ public final class ServiceOptions {
     @Option(
             names = "--drill",
             paramLabel = "FAULT",
-            description = "lose-target-answer or lose-agent-answer: drops each operation's first answer on purpose.")
+            description =
+                    "lose-target-answer or lose-agent-answer: drops each write's first answer. Only for a sandbox.")
     private String drill = "none";
 
     @Option(names = "--log-format", paramLabel = "FORMAT", description = "text or json (text).")

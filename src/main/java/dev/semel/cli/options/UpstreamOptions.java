@@ -11,10 +11,10 @@ import picocli.CommandLine.Option;
 /** How Semel reaches targets. */
 @RegisterForReflection
 public final class UpstreamOptions {
-    @Option(names = "--upstream-ca", paramLabel = "FILE", description = "Further roots to trust, as PEM.")
+    @Option(names = "--upstream-ca", paramLabel = "FILE", description = "Further roots to trust for targets, as PEM.")
     private @Nullable Path roots;
 
-    @Option(names = "--upstream-proxy", paramLabel = "URL", description = "A proxy to chain through.")
+    @Option(names = "--upstream-proxy", paramLabel = "URL", description = "A proxy through which to reach targets.")
     private @Nullable String proxy;
 
     @Option(

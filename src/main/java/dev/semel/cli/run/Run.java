@@ -74,11 +74,10 @@ public final class Run implements Callable<Integer>, Flags.WrapsCommand {
                 });
                 service.close();
                 if (exit.started()) {
-                    service.loop()
-                            .run(() -> log.announce(
-                                    "summary",
-                                    "semel: " + RunSummary.of(service.reporter(), options, launch != null)
-                                            + RunSummary.ofSaved(service.reporter(), policy)));
+                    service.loop().run(() -> {
+                        String summary = RunSummary.of(service.reporter(), options, policy, launch != null);
+                        log.announce("summary", "semel: " + summary);
+                    });
                 }
                 return exit.status();
             });

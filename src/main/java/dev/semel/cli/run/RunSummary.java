@@ -8,7 +8,6 @@ import dev.semel.telemetry.Reporter;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.Map;
-import java.util.function.ToLongFunction;
 import java.util.stream.Collectors;
 
 /** The last line of {@code semel run}: what came through, and what to do next. */
@@ -17,7 +16,7 @@ final class RunSummary {
 
     private RunSummary() {}
 
-    static String of(Reporter reporter, ServiceOptions options, boolean inEvent) {
+    static String of(Reporter reporter, ServiceOptions options, Policy policy, boolean inEvent) {
         Map<String, Long> parts = new LinkedHashMap<>();
         for (Reason reason : Reason.values()) {
             parts.merge(wording(reason), reporter.count(reason), Long::sum);
@@ -25,20 +24,21 @@ final class RunSummary {
         parts.values().removeIf(number -> number == 0);
         long total = parts.values().stream().mapToLong(Long::longValue).sum();
         if (total == 0) {
-            return "warning: no request came through Semel, so nothing was protected." + " If the command made any, "
+            return "warning: no request came through Semel, so nothing was protected. If the command made any, "
                     + FIND_THE_CLIENT;
         }
         return parts.entrySet().stream()
                         .map(part -> part.getValue() + " " + part.getKey())
                         .collect(Collectors.joining(", ", total + (total == 1 ? " request: " : " requests: "), ". "))
                 + observed(reporter)
-                + advice(reporter, total, ledgerFlags(options), inEvent);
+                + advice(reporter, total, ledgerFlags(options), inEvent)
+                + saved(reporter, policy);
     }
 
     /** The program may have been told that it need not repeat a write, and this Semel has just stopped. */
-    static String ofSaved(Reporter reporter, Policy policy) {
+    private static String saved(Reporter reporter, Policy policy) {
         boolean waiting = sum(
-                        reporter::count,
+                        reporter,
                         Reason.APPROVAL_REQUIRED,
                         Reason.NOT_SENT,
                         Reason.PAUSED,
@@ -68,35 +68,35 @@ final class RunSummary {
 
     /** The most pressing thing alone. */
     private static String advice(Reporter reporter, long total, String ledger, boolean inEvent) {
-        ToLongFunction<Reason> count = reporter::count;
-        if (sum(count, Reason.CA_DISTRUSTED) > 0) {
+
+        if (sum(reporter, Reason.CA_DISTRUSTED) > 0) {
             return "A client refused Semel's CA: find it under \"Other clients\" in docs/clients.md.";
         }
-        if (sum(count, Reason.LEDGER_UNAVAILABLE) > 0) {
+        if (sum(reporter, Reason.LEDGER_UNAVAILABLE) > 0) {
             return "The ledger did not take every write; to see why, run: semel doctor" + ledger;
         }
-        if (sum(count, Reason.OUTCOME_UNKNOWN, Reason.APPROVAL_REQUIRED) > 0) {
+        if (sum(reporter, Reason.OUTCOME_UNKNOWN, Reason.APPROVAL_REQUIRED) > 0) {
             return "To see what waits for your decision, run: semel ops list --waiting" + ledger;
         }
         if (reporter.count("observed.writes") + reporter.count("observations.dropped") > 0) {
             return "To see them, run: semel ops observed" + ledger;
         }
         // A model's SDK finds the proxy by itself, so its calls prove nothing about the tools' clients.
-        if (sum(count, Reason.PASSED, Reason.PASSED_BY_NAME, Reason.TUNNELLED) == total) {
+        if (sum(reporter, Reason.PASSED, Reason.PASSED_BY_NAME, Reason.TUNNELLED) == total) {
             String seen = reporter.sawGet()
                     ? "No write was recorded."
                     : "Warning: only model calls or other passed requests came through, so no write was protected.";
             return seen + " If the command made any, " + FIND_THE_CLIENT;
         }
-        if (sum(count, Reason.UNPROTECTED) > 0) {
+        if (sum(reporter, Reason.UNPROTECTED) > 0) {
             return "Some requests could not be protected: see \"What Semel cannot protect\" in docs/proxy.md.";
         }
         return (inEvent ? "" : "To make it safe to run again, add --event NAME. ")
                 + "To see what was recorded, run: semel ops list" + ledger;
     }
 
-    private static long sum(ToLongFunction<Reason> count, Reason... reasons) {
-        return Arrays.stream(reasons).mapToLong(count).sum();
+    private static long sum(Reporter reporter, Reason... reasons) {
+        return Arrays.stream(reasons).mapToLong(reporter::count).sum();
     }
 
     /** What another command needs to find this run's ledger. A Redis URL may hold a password. */

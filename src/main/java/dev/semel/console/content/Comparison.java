@@ -76,6 +76,12 @@ public final class Comparison {
      * @param othersMissing whether there were more than were kept
      */
     public void addTo(ObjectNode document, String against, boolean othersMissing) {
+        addFieldsTo(document);
+        document.put("changes", compared ? summary(against) + doubts(othersMissing) : null);
+    }
+
+    /** Adds only {@code fields} and {@code fields_complete}. */
+    public void addFieldsTo(ObjectNode document) {
         ArrayNode fields = document.putArray("fields");
         for (Row row : rows) {
             List<String> earlier = row.earlier.stream().map(Comparison::shown).toList();
@@ -88,7 +94,6 @@ public final class Comparison {
             earlier.forEach(field.putArray("earlier")::add);
         }
         document.put("fields_complete", complete);
-        document.put("changes", compared ? summary(against) + doubts(othersMissing) : null);
     }
 
     private String summary(String against) {
