@@ -4,7 +4,6 @@ import dev.semel.ledger.Ledger;
 import dev.semel.ledger.Query;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
-import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
 
@@ -15,8 +14,7 @@ record LedgerMonitor(Vertx vertx, Ledger ledger, LedgerGauges gauges, Readiness 
     /** The longest wait between two tries of a delivery. */
     private static final long SOON_MILLIS = TimeUnit.MINUTES.toMillis(15);
 
-    private static final Query OLDEST_APPROVED =
-            new Query(Query.View.APPROVED, Set.of(), Set.of(), null, null, null, true, null, 1);
+    private static final Query OLDEST_APPROVED = Query.inView(Query.View.APPROVED, true, null, 1);
 
     /** Looks now, and goes on looking until Semel stops. Never fails. */
     Future<Void> look() {

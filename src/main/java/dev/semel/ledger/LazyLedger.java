@@ -69,8 +69,8 @@ public final class LazyLedger implements Ledger {
     }
 
     @Override
-    public Future<Written> write(@Nullable Operation found, Operation next) {
-        return with(ledger -> ledger.write(found, next));
+    public Future<Written> write(@Nullable Operation basis, Operation next) {
+        return with(ledger -> ledger.write(basis, next));
     }
 
     @Override

@@ -60,10 +60,10 @@ public interface Ledger {
     }
 
     /**
-     * A {@link #swap} of {@code found}, or without it a {@link #reserve}. A full store takes no new work, does not count
+     * A {@link #swap} of {@code basis}, or without it a {@link #reserve}. A full store takes no new work, does not count
      * requests, and keeps a result without its answer if that is large.
      */
-    Future<Written> write(@Nullable Operation found, Operation next);
+    Future<Written> write(@Nullable Operation basis, Operation next);
 
     Future<Optional<Operation>> find(OperationId id);
 

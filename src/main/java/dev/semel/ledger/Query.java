@@ -26,19 +26,6 @@ public record Query(
         @Nullable String event,
         Narrowing narrowing) {
 
-    public Query(
-            View view,
-            Set<State> states,
-            Set<String> routes,
-            @Nullable String account,
-            @Nullable String intent,
-            @Nullable String resultId,
-            boolean oldestFirst,
-            @Nullable String cursor,
-            int limit) {
-        this(view, states, routes, account, intent, resultId, oldestFirst, cursor, limit, null, Narrowing.NONE);
-    }
-
     public Query inEvent(@Nullable String name) {
         return new Query(view, states, routes, account, intent, resultId, oldestFirst, cursor, limit, name, narrowing);
     }
@@ -92,12 +79,17 @@ public record Query(
 
     /** The newest operations of one intent. */
     public static Query ofIntent(String intent, int limit) {
-        return new Query(View.ALL, Set.of(), Set.of(), null, intent, null, false, null, limit);
+        return inView(View.ALL, false, null, limit).named(intent, null);
     }
 
     /** The operations in these states, on every route. */
     public static Query inStates(Set<State> states, boolean oldestFirst, @Nullable String cursor, int limit) {
-        return new Query(View.ALL, states, Set.of(), null, null, null, oldestFirst, cursor, limit);
+        return new Query(
+                View.ALL, states, Set.of(), null, null, null, oldestFirst, cursor, limit, null, Narrowing.NONE);
+    }
+
+    public static Query inView(View view, boolean oldestFirst, @Nullable String cursor, int limit) {
+        return new Query(view, Set.of(), Set.of(), null, null, null, oldestFirst, cursor, limit, null, Narrowing.NONE);
     }
 
     /** The lists that an operator can ask for. */

@@ -89,7 +89,7 @@ final class BufferedExchange implements Exchange, RequestContext.Client {
 
     /** The body of a two-way stream does not end before the target has answered some of it. */
     private void watchForDialogue(int round) {
-        Timers.Timer timer = proxy.upstream().timers().after(ROUND_MILLIS, () -> {
+        Timers.Timer timer = proxy.timers().after(ROUND_MILLIS, () -> {
             boolean stream = StreamTypes.isDeclaredBy(head.headers());
             silentRounds++;
             if (!isCollecting()) {
@@ -202,7 +202,7 @@ final class BufferedExchange implements Exchange, RequestContext.Client {
     }
 
     private Future<Void> passWhole(RouteDecision.Pass pass, Request whole) {
-        HeldCancellations cancellations = client.writer().connection().proxy().heldCancellations();
+        HeldCancellations cancellations = client.server().heldCancellations();
         body.replace(whole.body());
         return cancellations.takes(client, whole, pass) ? Future.succeededFuture() : pass(pass, true, "");
     }
@@ -252,7 +252,7 @@ final class BufferedExchange implements Exchange, RequestContext.Client {
     public boolean awaitsResult() {
         return phase == Step.ROUTING
                 || (phase instanceof Protecting protecting
-                        && !protecting.caller().hasVerdict());
+                        && !protecting.caller().hasResult());
     }
 
     @Override

@@ -16,6 +16,10 @@ import org.jspecify.annotations.Nullable;
 
 /** A request whose head was understood, with the ways to answer it and to say so in the log. */
 record ClientRequest(ProxyContext context, Request head, ResponseWriter writer) {
+    ProxyServer server() {
+        return writer.connection().proxy();
+    }
+
     void log(String route, Reason reason, int status, @Nullable Operation operation, String detail) {
         context.telemetry().decided(route, head.method(), head.destination(), reason, status, operation, detail);
     }
@@ -53,7 +57,7 @@ record ClientRequest(ProxyContext context, Request head, ResponseWriter writer) 
 
     /** Where a tunnel is allowed, the client must connect again to get one. */
     void met(UnsupportedTarget unsupported) {
-        if (writer.connection().proxy().tunnels().learnt().learn(head, unsupported)) {
+        if (server().tunnels().learnt().learn(head, unsupported)) {
             writer.closeAfterwards();
         }
     }
@@ -82,6 +86,6 @@ record ClientRequest(ProxyContext context, Request head, ResponseWriter writer) 
 
     /** What to respond with, once an answer of Semel's own has been put where this client looks for it. */
     Response placed(Response answer) {
-        return writer.connection().proxy().sessionStreams().deliver(head, answer);
+        return server().sessionStreams().deliver(head, answer);
     }
 }

@@ -11,9 +11,10 @@ import io.netty.channel.ChannelHandler;
 import io.netty.handler.codec.http.HttpContent;
 
 /** A CONNECT. No client shows why one was refused, so whatever Semel has to say is said inside the tunnel. */
-record ConnectExchange(ProxyServer proxy, ClientRequest request) implements Exchange {
+record ConnectExchange(ClientRequest request) implements Exchange {
     @Override
     public void content(HttpContent end) {
+        ProxyServer proxy = request.server();
         Request head = request.head();
         Channel client = request.writer().channel();
         new Tunnel(
@@ -21,8 +22,7 @@ record ConnectExchange(ProxyServer proxy, ClientRequest request) implements Exch
                         client,
                         head.destination(),
                         false,
-                        origin -> proxy.serveHttp(
-                                client, new Dispatcher(proxy, origin, Dispatcher.NOT_REDIRECTED, head.launch())))
+                        origin -> proxy.serveHttp(client, origin, Dispatcher.NOT_REDIRECTED, head.launch()))
                 .open(this::establish)
                 .onFailure(
                         failure -> request.refuse(Subject.UNMATCHED, Problem.unreachable(failure), ErrorDialect.PLAIN));

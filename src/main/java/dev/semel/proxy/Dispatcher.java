@@ -19,7 +19,6 @@ final class Dispatcher {
 
     private static final byte[] NO_BODY = new byte[0];
 
-    private final ProxyServer proxy;
     private final ProxyContext context;
     private final @Nullable Origin tunnel;
 
@@ -29,12 +28,11 @@ final class Dispatcher {
     /** The event of this Semel, or of the CONNECT that opened the tunnel. No request can overrule it. */
     private final @Nullable LaunchEvent launch;
 
-    Dispatcher(ProxyServer proxy, @Nullable Origin tunnel, int redirectedFrom, @Nullable LaunchEvent launch) {
+    Dispatcher(ProxyContext context, @Nullable Origin tunnel, int redirectedFrom, @Nullable LaunchEvent launch) {
         this.launch = launch;
-        this.proxy = proxy;
+        this.context = context;
         this.tunnel = tunnel;
         this.redirectedFrom = redirectedFrom;
-        context = proxy.context();
     }
 
     Exchange begin(RequestHead requestHead, ResponseWriter writer) {
@@ -48,7 +46,8 @@ final class Dispatcher {
                 return connect(requestHead, writer);
             }
             return dispatch(
-                    requestHead, new ClientRequest(context, writer.connection().withLogin(call(requestHead)), writer));
+                    requestHead,
+                    new ClientRequest(context, writer.connection().withLogin(resolve(requestHead)), writer));
         } catch (MalformedRequest malformed) {
             refuseUnread(writer, malformed.problem());
             return Exchange.DISCARD;
@@ -96,20 +95,21 @@ final class Dispatcher {
                 Headers.NONE,
                 NO_BODY,
                 launchOf(requestHead));
-        return new ConnectExchange(proxy, new ClientRequest(context, head, writer));
+        return new ConnectExchange(new ClientRequest(context, head, writer));
     }
 
     private @Nullable LaunchEvent launchOf(RequestHead requestHead) {
         return launch != null ? launch : requestHead.launch();
     }
 
-    private Request call(RequestHead requestHead) throws MalformedRequest {
+    /** The request without its body, and with its destination worked out. */
+    private Request resolve(RequestHead requestHead) throws MalformedRequest {
         RequestTarget target = redirectedFrom == NOT_REDIRECTED
                 ? RequestTarget.parse(requestHead.url(), tunnel)
                 : RequestTarget.redirected(
                         requestHead.url(), requestHead.headers().first("Host"), redirectedFrom, tunnel);
         Origin origin = target.origin();
-        Request call = new Request(
+        Request head = new Request(
                 requestHead.method(),
                 origin.tls(),
                 origin.destination(),
@@ -118,12 +118,12 @@ final class Dispatcher {
                 NO_BODY,
                 launchOf(requestHead));
         String authority = target.authority();
-        String host = call.headers().first("Host");
+        String host = head.headers().first("Host");
         // The URL's authority replaces Host (RFC 9112, 3.2.2), unless that would break a signature.
-        boolean keepsHost = host != null && (host.equals(authority) || SignedHeaders.covers(call, "Host"));
+        boolean keepsHost = host != null && (host.equals(authority) || SignedHeaders.covers(head, "Host"));
         return authority == null || keepsHost
-                ? call
-                : call.withHeaders(call.headers().with("Host", authority));
+                ? head
+                : head.withHeaders(head.headers().with("Host", authority));
     }
 
     void refuseUnread(ResponseWriter writer, Problem problem) {

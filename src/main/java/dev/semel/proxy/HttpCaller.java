@@ -37,12 +37,12 @@ final class HttpCaller implements Caller {
     private final long beganNanos = System.nanoTime();
     private final boolean mayGoUnprotected;
     private final CallerStream stream;
-    private @Nullable RemainingBody rest;
+    private @Nullable RemainingBody remaining;
     /** Runs while a stream stays open that its caller dropped right after a message. */
     private Timers.@Nullable Timer doubt;
 
     private boolean streamsEvents;
-    private boolean hasVerdict;
+    private boolean hasResult;
     private boolean answered;
 
     HttpCaller(ClientRequest client, Write write, long arrivedAt, boolean mayGoUnprotected) {
@@ -88,13 +88,13 @@ final class HttpCaller implements Caller {
             if (!stream.mayHaveHadEnough()) {
                 hangUp.tryComplete();
             } else if (!answered) {
-                doubt = client.context().upstream().timers().after(millisToTimeout(), hangUp::tryComplete);
+                doubt = client.context().timers().after(millisToTimeout(), hangUp::tryComplete);
             }
         });
     }
 
-    boolean hasVerdict() {
-        return hasVerdict;
+    boolean hasResult() {
+        return hasResult;
     }
 
     @Override
@@ -108,7 +108,7 @@ final class HttpCaller implements Caller {
     @Override
     public Future<Boolean> answer(CallerResult result) {
         return prepare(result)
-                .andThen(prepared -> hasVerdict = true)
+                .andThen(prepared -> hasResult = true)
                 .compose(writer.connection()::afterLooking)
                 .andThen(given -> {
                     answered = true;
@@ -178,8 +178,9 @@ final class HttpCaller implements Caller {
 
     private Future<Boolean> give(CallerResult.Replay replay, Response fitted) {
         Response answer = ResponseHeaders.replay(fitted, replay);
+        Response placed = client.placed(answer);
         // A caller that has left fails the write. One that only half-closes would otherwise be replayed to for ever.
-        Future<Boolean> sent = writer.hasBegun() ? send(client.placed(answer)) : writer.whole(client.placed(answer));
+        Future<Boolean> sent = writer.hasBegun() ? send(placed) : writer.whole(placed);
         client.log(route, replay.reason(), answer.status(), replay.operation(), "");
         return sent;
     }
@@ -199,20 +200,20 @@ final class HttpCaller implements Caller {
 
     private Future<Boolean> forward(CallerResult.Original original) {
         Response answer = original.answer();
-        rest = original.remaining();
-        if (rest == null) {
+        remaining = original.remaining();
+        if (remaining == null) {
             return whole(ResponseHeaders.original(answer, original.operation()));
         }
         if (!writer.hasBegun()) {
             writer.begin(ResponseHeaders.original(answer, original.operation()));
         }
-        return rest.pipeTo(stream).map(piped -> piped && !stream.missedSome());
+        return remaining.pipeTo(stream).map(piped -> piped && !stream.missedSome());
     }
 
     /** A target that has fallen silent in mid-answer would otherwise be waited for although nobody listens. */
     void exchangeEnded() {
-        if (rest != null) {
-            rest.discard();
+        if (remaining != null) {
+            remaining.discard();
         }
     }
 

@@ -160,7 +160,7 @@ final class ObservedCopy implements UpstreamConnection.Listener {
         lingering = true;
         exchange = null;
         hangUp.tryComplete();
-        Timers.Timer deadline = context.upstream().timers().after(LINGER_MILLIS, () -> result.tryComplete(LOST));
+        Timers.Timer deadline = context.timers().after(LINGER_MILLIS, () -> result.tryComplete(LOST));
         result.future().onComplete(ended -> {
             deadline.cancel();
             connection.close();

@@ -38,7 +38,7 @@ final class PassThroughExchange implements Exchange, UpstreamConnection.Listener
     private final ResponseWriter writer;
     private final RouteDecision.Pass pass;
     private final @Nullable ObservedCopy observed;
-    private final Request call;
+    private final Request outgoing;
     private final RequestUpload upload;
     private final String remark;
     private final boolean repeatable;
@@ -64,8 +64,8 @@ final class PassThroughExchange implements Exchange, UpstreamConnection.Listener
         Request head = request.head().withHeaders(headers);
         headers = SignedHeaders.withoutSemels(head);
         boolean wantsReadable = pass.observer() != null && !SignedHeaders.covers(head, "Accept-Encoding");
-        call = head.withHeaders(wantsReadable ? Encodings.acceptingOnlyReadable(headers) : headers);
-        repeatable = !writer.requestHasBody() && REPEATABLE_METHODS.contains(call.method());
+        outgoing = head.withHeaders(wantsReadable ? Encodings.acceptingOnlyReadable(headers) : headers);
+        repeatable = !writer.requestHasBody() && REPEATABLE_METHODS.contains(outgoing.method());
     }
 
     /** {@code remark} is for the log. */
@@ -131,12 +131,13 @@ final class PassThroughExchange implements Exchange, UpstreamConnection.Listener
     private PassThroughExchange start() {
         ProxyContext context = request.context();
         request.offload(() -> Optional.ofNullable(context.policy().loan(request.head())))
-                .onSuccess(found -> found.ifPresent(loan ->
-                        context.services().reconciler().lend(call.destination(), loan.account(), loan.credentials())))
+                .onSuccess(found -> found.ifPresent(loan -> context.services()
+                        .reconciler()
+                        .lend(outgoing.destination(), loan.account(), loan.credentials())))
                 .transform(lent -> beforePassing(context))
                 .onComplete(ready -> {
                     if (!ended) {
-                        context.upstream().connection(call, repeatable).onComplete(this::onConnected);
+                        context.upstream().connection(outgoing, repeatable).onComplete(this::onConnected);
                     }
                 });
         return this;
@@ -158,14 +159,13 @@ final class PassThroughExchange implements Exchange, UpstreamConnection.Listener
     }
 
     private void noteSearch(Response answer) {
-        Policy policy = request.context().policy();
+        ProxyContext context = request.context();
+        Policy policy = context.policy();
         if (answer.status() == 200
                 && observed == null
-                && call.method().equals("GET")
-                && policy.observed().reach(call.destination())) {
-            request.context()
-                    .observer()
-                    .searched(call, () -> request.context().offloader().call(() -> policy.sketch(call)));
+                && outgoing.method().equals("GET")
+                && policy.observed().reach(outgoing.destination())) {
+            context.observer().searched(outgoing, () -> context.offloader().call(() -> policy.sketch(outgoing)));
         }
     }
 
@@ -187,8 +187,8 @@ final class PassThroughExchange implements Exchange, UpstreamConnection.Listener
             connection = connected;
             connected
                     .channel()
-                    .writeAndFlush(
-                            connected.begin(call, upload.length(), observed == null ? this : observed.before(this)));
+                    .writeAndFlush(connected.begin(
+                            outgoing, upload.length(), observed == null ? this : observed.before(this)));
             upload.sendTo(connected.channel());
         }
     }
@@ -218,7 +218,7 @@ final class PassThroughExchange implements Exchange, UpstreamConnection.Listener
         }
         if (status != 101) {
             writer.interim(status, response.status().reasonPhrase(), headers);
-        } else if (upgraded == null || call.headers().first("Upgrade") == null) {
+        } else if (upgraded == null || outgoing.headers().first("Upgrade") == null) {
             fail(Problem.plain(Reason.UPSTREAM_FAILED, "The target switched protocols without being asked to."));
         } else {
             String protocol = response.headers().get(HttpHeaderNames.UPGRADE, "");
@@ -239,7 +239,7 @@ final class PassThroughExchange implements Exchange, UpstreamConnection.Listener
         if (pass.observer() != null) {
             copy = new ResponseCopy(request.context(), pass.observer(), head);
         }
-        session = writer.connection().proxy().sessionStreams().watch(call, head, writer);
+        session = request.server().sessionStreams().watch(outgoing, head, writer);
         writer.begin(head);
     }
 
@@ -257,14 +257,14 @@ final class PassThroughExchange implements Exchange, UpstreamConnection.Listener
             return;
         }
         // The client's next request may rest on what is learnt from this answer, so the end waits for that.
-        Future<?> observed = copy == null ? Future.succeededFuture() : copy.end(true);
+        Future<?> copied = copy == null ? Future.succeededFuture() : copy.end(true);
         if (connection != null && upload.isSent()) {
             connection.release();
             connection = null;
         }
         end();
         Headers trailers = HttpFraming.endToEnd(last.trailingHeaders());
-        observed.onComplete(done -> {
+        copied.onComplete(done -> {
             writer.add(data);
             writer.finish(trailers);
         });
@@ -292,7 +292,7 @@ final class PassThroughExchange implements Exchange, UpstreamConnection.Listener
         } else if (repeatable && connection != null && connection.wasUsedBefore()) {
             // The client chose no idle connection, so it must not suffer one's death.
             connection = null;
-            request.context().upstream().newConnection(call).onComplete(this::onConnected);
+            request.context().upstream().newConnection(outgoing).onComplete(this::onConnected);
         } else {
             fail(Problem.plain(Reason.UPSTREAM_FAILED, "The request was sent, and the target gave no answer."));
         }

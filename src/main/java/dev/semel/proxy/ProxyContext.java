@@ -9,13 +9,14 @@ import dev.semel.http.Limits;
 import dev.semel.policy.LivePolicy;
 import dev.semel.policy.Policy;
 import dev.semel.runtime.Offloader;
+import dev.semel.runtime.Timers;
 import dev.semel.telemetry.Telemetry;
 import dev.semel.upstream.Upstream;
 import io.vertx.core.Context;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What every connection to the proxy port works with.
+ * What every connection to the proxy works with.
  *
  * @param loop the event loop's context
  * @param launch the event of every request, if this Semel serves only one
@@ -37,6 +38,10 @@ public record ProxyContext(
 
     Offloader offloader() {
         return services.offloader();
+    }
+
+    Timers timers() {
+        return upstream.timers();
     }
 
     Telemetry telemetry() {

@@ -1,9 +1,11 @@
 package dev.semel.proxy;
 
+import dev.semel.http.LaunchEvent;
 import dev.semel.proxy.tunnel.LearntTunnels;
 import dev.semel.proxy.tunnel.TunnelContext;
 import dev.semel.runtime.MemoryBudget;
 import dev.semel.upstream.CloseOnError;
+import dev.semel.upstream.Origin;
 import dev.semel.upstream.Sockets;
 import io.netty.bootstrap.ServerBootstrap;
 import io.netty.channel.Channel;
@@ -21,6 +23,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** The listeners. They use Netty beneath Vert.x, whose server can neither decrypt a tunnel nor keep a message's form. */
 public final class ProxyServer {
@@ -58,10 +61,7 @@ public final class ProxyServer {
 
     /** Gives the port that it listens on. */
     public Future<Integer> listen(InetSocketAddress address) {
-        return bind(
-                        address,
-                        channel -> serveHttp(
-                                channel, new Dispatcher(this, null, Dispatcher.NOT_REDIRECTED, context.launch())))
+        return bind(address, channel -> serveHttp(channel, null, Dispatcher.NOT_REDIRECTED, context.launch()))
                 .onSuccess(port -> makeRounds());
     }
 
@@ -121,7 +121,8 @@ public final class ProxyServer {
     }
 
     /** Reads HTTP/1 from a new connection, or from inside its tunnel. */
-    void serveHttp(Channel channel, Dispatcher dispatcher) {
+    void serveHttp(Channel channel, @Nullable Origin tunnel, int redirectedFrom, @Nullable LaunchEvent launch) {
+        Dispatcher dispatcher = new Dispatcher(context, tunnel, redirectedFrom, launch);
         RequestDecoder decoder = newDecoder();
         ClientConnection connection = new ClientConnection(this, channel, decoder, dispatcher);
         speakingHttp.add(connection);
@@ -154,7 +155,7 @@ public final class ProxyServer {
 
     /** One timer for all connections costs less than one for each request. */
     private void makeRounds() {
-        context.upstream().timers().after(ROUND_MILLIS, () -> {
+        context.timers().after(ROUND_MILLIS, () -> {
             List.copyOf(speakingHttp).forEach(connection -> connection.age(ROUND_MILLIS));
             makeRounds();
         });

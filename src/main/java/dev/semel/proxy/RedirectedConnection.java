@@ -44,7 +44,6 @@ final class RedirectedConnection extends ChannelInboundHandlerAdapter {
     @Override
     public void handlerAdded(ChannelHandlerContext context) {
         deadline = proxy.context()
-                .upstream()
                 .timers()
                 .after(
                         LONGEST_WAIT_MILLIS,
@@ -108,9 +107,7 @@ final class RedirectedConnection extends ChannelInboundHandlerAdapter {
     }
 
     private void serveHttp(ChannelHandlerContext context, @Nullable Origin tunnel) {
-        proxy.serveHttp(
-                context.channel(),
-                new Dispatcher(proxy, tunnel, dialledPort, proxy.context().launch()));
+        proxy.serveHttp(context.channel(), tunnel, dialledPort, proxy.context().launch());
     }
 
     private void refuse(ChannelHandlerContext context, String fault) {

@@ -46,8 +46,7 @@ final class ResponseWriter {
         oldClient = request.oldClient();
         requestHasBody = request.length() != 0;
         keepAlive = request.keepAlive();
-        probe = new HalfCloseProbe(
-                channel, connection.proxy().context().upstream().timers());
+        probe = new HalfCloseProbe(channel, connection.proxy().context().timers());
     }
 
     Channel channel() {

@@ -1,2 +1,2 @@
-/** The proxy port: connections, their requests and passed traffic. */
+/** The proxy's ports: connections, their requests and passed traffic. */
 package dev.semel.proxy;

@@ -1,5 +1,6 @@
 package dev.semel.telemetry;
 
+import dev.semel.runtime.Workers;
 import java.io.PrintStream;
 import java.nio.charset.StandardCharsets;
 
@@ -13,13 +14,12 @@ final class LogBuffer implements AutoCloseable {
     private static final long CLOSE_MILLIS = 2000;
 
     private final PrintStream out;
-    private final Thread writer = new Thread(this::writeUntilClosed, "semel-log");
+    private final Thread writer = Workers.named("log").newThread(this::writeUntilClosed);
     private final StringBuilder pending = new StringBuilder();
     private boolean closed;
 
     LogBuffer(PrintStream out) {
         this.out = out;
-        writer.setDaemon(true);
         writer.start();
     }
 

@@ -12,7 +12,6 @@ public final class ConnectFailure extends RuntimeException {
     private static final long serialVersionUID = 1;
 
     private static final String OWN_PORT = "that address is one of Semel's own ports";
-    private static final String NO_DESCRIPTOR = "Semel has no file descriptor to spare";
 
     private final boolean blamesTarget;
 
@@ -35,7 +34,7 @@ public final class ConnectFailure extends RuntimeException {
     }
 
     static ConnectFailure noDescriptor() {
-        return local(NO_DESCRIPTOR);
+        return local("Semel has no file descriptor to spare");
     }
 
     static ConnectFailure closedAtOnce() {

@@ -42,15 +42,15 @@ final class ConnectionPool {
     }
 
     @Nullable
-    ConnectionLogin login(Request call) {
-        return logins.get(call.headers().first(ConnectionLogin.TICKET));
+    ConnectionLogin login(Request request) {
+        return logins.get(request.headers().first(ConnectionLogin.TICKET));
     }
 
-    /** An idle connection that suits the call. {@code repeatable} is as for {@link Upstream#connection}. */
+    /** An idle connection that suits the request. {@code repeatable} is as for {@link Upstream#connection}. */
     @Nullable
-    UpstreamConnection take(Request call, boolean repeatable) {
-        Origin origin = Origin.of(call);
-        ConnectionLogin login = login(call);
+    UpstreamConnection take(Request request, boolean repeatable) {
+        Origin origin = Origin.of(request);
+        ConnectionLogin login = login(request);
         UpstreamConnection own = login == null ? null : login.idleConnection(origin);
         if (own != null) {
             return own;

@@ -1,7 +1,6 @@
 package dev.semel.upstream;
 
 import dev.semel.http.Destination;
-import dev.semel.runtime.Timers;
 import io.netty.bootstrap.Bootstrap;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelException;
@@ -131,7 +130,7 @@ public final class Dialer {
             UpstreamConnection connection, long handshakeNanos, Supplier<Future<ConnectFailure>> why) {
         Promise<Boolean> open = Promise.promise();
         connection.channel().closeFuture().addListener(closed -> open.tryComplete(false));
-        Timers.on(loop)
+        upstream.timers()
                 .after(REFUSAL_WAIT_MILLIS + Math.min(1_000, handshakeNanos / 1_000_000), () -> open.tryComplete(true));
         return open.future()
                 .compose(kept ->

@@ -40,14 +40,14 @@ public final class GuardedSender implements Sender {
 
     /** The guard has no timeout and no retry, so it either starts the attempt once or refuses it. */
     @Override
-    public Future<SendResult> send(Request call, long millis, AttemptListener listener) {
+    public Future<SendResult> send(Request request, long millis, AttemptListener listener) {
         long queuedAt = System.nanoTime();
         Promise<SendResult> result = Promise.promise();
-        guards.computeIfAbsent(call.destination(), unseen -> newGuard())
+        guards.computeIfAbsent(request.destination(), unseen -> newGuard())
                 .get(() -> {
                     long left = millis - TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - queuedAt) - 1;
                     CompletableFuture<Boolean> health = new CompletableFuture<>();
-                    attempt(call, left, listener).onSuccess(sent -> {
+                    attempt(request, left, listener).onSuccess(sent -> {
                         if (isFailure(sent)) {
                             health.completeExceptionally(new Unhealthy());
                         } else {
@@ -66,9 +66,9 @@ public final class GuardedSender implements Sender {
     }
 
     /** Neither throws nor fails, so the slot is always freed. A sender that throws may have written already. */
-    private Future<SendResult> attempt(Request call, long millis, AttemptListener listener) {
+    private Future<SendResult> attempt(Request request, long millis, AttemptListener listener) {
         return Future.succeededFuture()
-                .compose(start -> sender.send(call, millis, listener))
+                .compose(start -> sender.send(request, millis, listener))
                 .otherwise(bug -> {
                     onBug.accept(bug);
                     return new SendResult.MaybeSent(UnknownCause.CONNECTION_LOST, null);

@@ -89,9 +89,9 @@ public final class HttpFraming {
     }
 
     /** Whether text that an expression made could end a line of the head, and so start another. */
-    static boolean breaksLines(Request call) {
-        Headers headers = call.headers();
-        boolean breaks = hasLineEnd(call.target()) || call.target().contains(" ");
+    static boolean breaksLines(Request request) {
+        Headers headers = request.headers();
+        boolean breaks = hasLineEnd(request.target()) || request.target().contains(" ");
         for (int i = 0; i < headers.size(); i++) {
             breaks |= hasLineEnd(headers.name(i)) || hasLineEnd(headers.value(i));
         }

@@ -5,7 +5,7 @@ import dev.semel.http.Request;
 
 /** Where a connection or a tunnel leads, and whether it is in TLS. */
 public record Origin(Destination destination, boolean tls) {
-    static Origin of(Request call) {
-        return new Origin(call.destination(), call.tls());
+    static Origin of(Request request) {
+        return new Origin(request.destination(), request.tls());
     }
 }

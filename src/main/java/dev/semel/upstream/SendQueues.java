@@ -7,6 +7,7 @@ import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.WriteBufferWaterMark;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.Consumer;
 
 /**
@@ -76,7 +77,6 @@ final class SendQueues extends ChannelDuplexHandler {
     }
 
     private void forget(ChannelHandlerContext context) {
-        free += stuck.getOrDefault(context, 0L);
-        stuck.remove(context);
+        free += Objects.requireNonNullElse(stuck.remove(context), 0L);
     }
 }

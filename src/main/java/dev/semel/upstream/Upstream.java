@@ -52,13 +52,13 @@ public final class Upstream implements Sender {
             Set<X509Certificate> extraRoots, @Nullable URI proxy, Limits limits, Predicate<Destination> direct) {}
 
     @Override
-    public Future<SendResult> send(Request call, long millis, AttemptListener listener) {
-        if (HttpFraming.breaksLines(call)) {
+    public Future<SendResult> send(Request request, long millis, AttemptListener listener) {
+        if (HttpFraming.breaksLines(request)) {
             return Future.succeededFuture(new SendResult.NotSent("its URL or a header holds a line break", false));
         }
         return millis <= 0
                 ? Future.succeededFuture(SendResult.NotSent.TOO_LATE)
-                : new UpstreamExchange(this, call, millis, listener).start();
+                : new UpstreamExchange(this, request, millis, listener).start();
     }
 
     /**
@@ -66,13 +66,13 @@ public final class Upstream implements Sender {
      *
      * @param repeatable whether the request can be made again if a connection that was idle for long turns out dead
      */
-    public Future<UpstreamConnection> connection(Request call, boolean repeatable) {
-        UpstreamConnection idle = pool.take(call, repeatable);
-        return idle != null ? Future.succeededFuture(idle) : newConnection(call);
+    public Future<UpstreamConnection> connection(Request request, boolean repeatable) {
+        UpstreamConnection idle = pool.take(request, repeatable);
+        return idle != null ? Future.succeededFuture(idle) : newConnection(request);
     }
 
-    public Future<UpstreamConnection> newConnection(Request call) {
-        return dialer.connection(Origin.of(call), Math.max(limits.headers(), Limits.DEFAULTS.headers()));
+    public Future<UpstreamConnection> newConnection(Request request) {
+        return dialer.connection(Origin.of(request), Math.max(limits.headers(), Limits.DEFAULTS.headers()));
     }
 
     /** {@code onLost} runs when a connection that was logged in has ended, and the client's should end too. */

@@ -105,9 +105,9 @@ public final class UpstreamConnection extends ChannelInboundHandlerAdapter {
     }
 
     /** Begins an exchange, and gives its head for writing. {@code length} is as for {@link HttpFraming#head}. */
-    public ByteBuf begin(Request call, long length, Listener heard) {
+    public ByteBuf begin(Request request, long length, Listener heard) {
         listener = heard;
-        decoder.expectAnswerTo(call.method());
+        decoder.expectAnswerTo(request.method());
         phase = Phase.AWAITING_HEAD;
         idleBeforeMillis = wasUsedBefore() ? idleMillis() : 0;
         if (probing) {
@@ -115,20 +115,21 @@ public final class UpstreamConnection extends ChannelInboundHandlerAdapter {
             probing = false;
             setKeepAlive(60, 8);
         }
-        Headers headers = withLogin(call);
+        Headers headers = withLogin(request);
         hadCredentials = headers.first("Authorization") != null;
         if (headers.first("Host") == null) {
-            headers = headers.plus("Host", call.destination().hostHeader(call.tls()));
+            headers = headers.plus("Host", request.destination().hostHeader(request.tls()));
         }
         if (proxyAuthorization != null) {
             headers = headers.plus("Proxy-Authorization", proxyAuthorization);
         }
-        return HttpFraming.head(call.method() + " " + targetPrefix + call.target() + " HTTP/1.1", headers, length);
+        return HttpFraming.head(
+                request.method() + " " + targetPrefix + request.target() + " HTTP/1.1", headers, length);
     }
 
-    private Headers withLogin(Request call) {
-        Headers headers = call.headers().without(ConnectionLogin.TICKET);
-        ConnectionLogin login = pool.login(call);
+    private Headers withLogin(Request request) {
+        Headers headers = request.headers().without(ConnectionLogin.TICKET);
+        ConnectionLogin login = pool.login(request);
         String token = login == null ? null : login.token(origin);
         if (login != null && token != null) {
             owner = login;

@@ -24,7 +24,7 @@ final class UpstreamExchange implements UpstreamConnection.Listener {
     private static final long LINGER_MILLIS = 60_000;
 
     private final Upstream upstream;
-    private final Request call;
+    private final Request request;
     private final AttemptListener listener;
     private final long deadlineNanos;
 
@@ -38,16 +38,16 @@ final class UpstreamExchange implements UpstreamConnection.Listener {
     private @Nullable ChannelFuture lastWrite;
     private int written;
 
-    UpstreamExchange(Upstream upstream, Request call, long millis, AttemptListener listener) {
+    UpstreamExchange(Upstream upstream, Request request, long millis, AttemptListener listener) {
         this.upstream = upstream;
-        this.call = call;
+        this.request = request;
         this.listener = listener;
         deadlineNanos = System.nanoTime() + TimeUnit.MILLISECONDS.toNanos(millis);
         deadline = upstream.timers().after(millis, this::deadlinePassed);
     }
 
     Future<SendResult> start() {
-        upstream.connection(call, false).onComplete(connecting -> {
+        upstream.connection(request, false).onComplete(connecting -> {
             if (connecting.succeeded()) {
                 send(connecting.result());
             } else {
@@ -71,12 +71,12 @@ final class UpstreamExchange implements UpstreamConnection.Listener {
         }
         // From here on the request counts as sent.
         connection = connected;
-        byte[] body = call.body();
+        byte[] body = request.body();
         boolean bodiless = body.length == 0
-                && call.headers().first("Content-Length") == null
-                && !call.method().startsWith("P");
+                && request.headers().first("Content-Length") == null
+                && !request.method().startsWith("P");
         written = Math.min(body.length, SLICE);
-        ByteBuf head = connected.begin(call, bodiless ? HttpFraming.AS_GIVEN : body.length, this);
+        ByteBuf head = connected.begin(request, bodiless ? HttpFraming.AS_GIVEN : body.length, this);
         write(connected.channel(), Unpooled.wrappedBuffer(head, Unpooled.wrappedBuffer(body, 0, written)));
         drained();
     }
@@ -84,7 +84,7 @@ final class UpstreamExchange implements UpstreamConnection.Listener {
     /** Slices keep a large body from being copied whole into socket buffers. */
     @Override
     public void drained() {
-        byte[] body = call.body();
+        byte[] body = request.body();
         while (connection != null
                 && written < body.length
                 && connection.channel().isWritable()
@@ -107,7 +107,7 @@ final class UpstreamExchange implements UpstreamConnection.Listener {
     }
 
     private boolean isWhollyWritten() {
-        return written == call.body().length && lastWrite != null && lastWrite.isSuccess();
+        return written == request.body().length && lastWrite != null && lastWrite.isSuccess();
     }
 
     @Override

@@ -75,7 +75,8 @@ class Format1Test {
 
     private static List<OperationId> list(
             OpenLedger ledger, Query.View view, Set<String> routes, String account, String resultId) {
-        return ledger.listAll(new Query(view, Set.of(), routes, account, null, resultId, true, null, 5));
+        return ledger.listAll(
+                Query.inView(view, true, null, 5).within(routes, account).named(null, resultId));
     }
 
     private static List<OperationId> due(OpenLedger ledger, Ledger.Queue queue) {

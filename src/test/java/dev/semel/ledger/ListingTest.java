@@ -133,7 +133,7 @@ class ListingTest {
                 .mapToObj(i -> Sample.named("order-" + i).parameters(new byte[i % 4 == 0 ? 1 : 1 << 20]))
                 .map(large -> ledger.add(large.first(tick())).id())
                 .toList();
-        Query oldestFirst = new Query(Query.View.ALL, Set.of(), Set.of(), null, null, null, true, null, 50);
+        Query oldestFirst = Query.inView(Query.View.ALL, true, null, 50);
 
         assertThat(ledger.call(it -> it.list(oldestFirst)).items()).hasSizeBetween(1, 12);
         assertThat(ledger.listAll(oldestFirst)).isEqualTo(added);
@@ -169,7 +169,7 @@ class ListingTest {
     @Test
     void aMalformedCursorIsRefused() {
         for (String cursor : List.of("", "not base64!", "AAAA", "_".repeat(38))) {
-            Query query = new Query(Query.View.ALL, Set.of(), Set.of(), null, null, null, false, cursor, 10);
+            Query query = Query.inView(Query.View.ALL, false, cursor, 10);
             assertThatIllegalArgumentException().as(cursor).isThrownBy(() -> ledger.call(it -> it.list(query)));
         }
     }
@@ -230,7 +230,9 @@ class ListingTest {
                 random.nextInt(6) == 0 ? "ord_" + random.nextInt(5) : null,
                 random.nextBoolean(),
                 null,
-                any(List.of(3, 16, 17, 200)));
+                any(List.of(3, 16, 17, 200)),
+                null,
+                Query.Narrowing.NONE);
     }
 
     private Query.Narrowing randomTimes() {
@@ -290,7 +292,7 @@ class ListingTest {
     }
 
     private static Query all(Query.View view, int limit) {
-        return new Query(view, Set.of(), Set.of(), null, null, null, false, null, limit);
+        return Query.inView(view, false, null, limit);
     }
 
     private void note(Operation operation, Reason reason) {

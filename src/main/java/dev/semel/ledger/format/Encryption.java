@@ -29,23 +29,15 @@ public final class Encryption {
     private static final int NONCE_LENGTH = 12;
     private static final int HEAD_LENGTH = ID_LENGTH + NONCE_LENGTH;
     private static final int CHECK_LENGTH = 16;
-    private static final Map<RecordField, RecordField> ENCRYPTED = new EnumMap<>(Map.of(
-            RecordField.MEMO,
-            RecordField.ENCRYPTED_MEMO,
-            RecordField.NOTES,
-            RecordField.ENCRYPTED_NOTES,
-            RecordField.PARAMETERS,
-            RecordField.ENCRYPTED_PARAMETERS,
-            RecordField.OLDER_PARAMETERS,
-            RecordField.ENCRYPTED_OLDER_PARAMETERS,
-            RecordField.PREVIOUS_PARAMETERS,
-            RecordField.ENCRYPTED_PREVIOUS_PARAMETERS,
-            RecordField.SAVED_REQUEST,
-            RecordField.ENCRYPTED_SAVED_REQUEST,
-            RecordField.READING,
-            RecordField.ENCRYPTED_READING,
-            RecordField.ANSWER,
-            RecordField.ENCRYPTED_ANSWER));
+    private static final Map<RecordField, RecordField> ENCRYPTED = new EnumMap<>(Map.ofEntries(
+            Map.entry(RecordField.MEMO, RecordField.ENCRYPTED_MEMO),
+            Map.entry(RecordField.NOTES, RecordField.ENCRYPTED_NOTES),
+            Map.entry(RecordField.PARAMETERS, RecordField.ENCRYPTED_PARAMETERS),
+            Map.entry(RecordField.OLDER_PARAMETERS, RecordField.ENCRYPTED_OLDER_PARAMETERS),
+            Map.entry(RecordField.PREVIOUS_PARAMETERS, RecordField.ENCRYPTED_PREVIOUS_PARAMETERS),
+            Map.entry(RecordField.SAVED_REQUEST, RecordField.ENCRYPTED_SAVED_REQUEST),
+            Map.entry(RecordField.READING, RecordField.ENCRYPTED_READING),
+            Map.entry(RecordField.ANSWER, RecordField.ENCRYPTED_ANSWER)));
 
     private final @Nullable LedgerKey current;
     private final Map<String, LedgerKey> byId = new HashMap<>();
@@ -62,9 +54,8 @@ public final class Encryption {
     /** Encrypts a field if it is there. If not, its key may be missing, and is then put back as it came. */
     void seal(TaggedFields fields, RecordField field, Operation operation) {
         RecordField encrypted = ENCRYPTED.getOrDefault(field, field);
-        byte[] plain = fields.bytes(field);
         EncryptedFields unreadable = operation.locked();
-        if (plain == null && unreadable != null) {
+        if (unreadable != null && fields.bytes(field) == null) {
             fields.putBytes(encrypted, unreadable.parts().get(encrypted.tag()));
         } else {
             seal(fields, field, operation.id());

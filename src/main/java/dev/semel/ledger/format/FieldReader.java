@@ -79,6 +79,11 @@ public final class FieldReader {
         return length == -1 ? null : new String(bytes, take(length), length, StandardCharsets.UTF_8);
     }
 
+    byte[] blob() {
+        return raw(count());
+    }
+
+    /** Only format 1 has these. The length is written as that of a text. */
     byte @Nullable [] optionalBlob() {
         int length = integer() - 1;
         return length == -1 ? null : raw(length);

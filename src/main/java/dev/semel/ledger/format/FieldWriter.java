@@ -51,13 +51,18 @@ public final class FieldWriter {
         return number(value ? 1 : 0);
     }
 
+    /** The length plus one, or 0 for null, and then the bytes. */
     FieldWriter text(@Nullable String value) {
-        return blob(value == null ? null : value.getBytes(StandardCharsets.UTF_8));
+        if (value == null) {
+            return number(0);
+        }
+        byte[] encoded = value.getBytes(StandardCharsets.UTF_8);
+        return number(encoded.length + 1L).raw(encoded);
     }
 
-    /** The length plus one, or 0 for null, and then the bytes. */
-    FieldWriter blob(byte @Nullable [] value) {
-        return value == null ? number(0) : number(value.length + 1L).raw(value);
+    /** The length, and then the bytes. */
+    FieldWriter blob(byte[] value) {
+        return number(value.length).raw(value);
     }
 
     /** How many items there are, and then each as {@code item} writes it here. */

@@ -43,9 +43,9 @@ public record IndexEntry(byte[] bytes) {
         return new IndexEntry(list.fixed(bounded(time), TIME_LENGTH).raw(name).done());
     }
 
-    static IndexEntry lease(long topic, long end, byte[] name, long since, long intentTopic) {
+    static IndexEntry lease(long topic, long end, byte[] name, long since, long listedTopic) {
         FieldWriter rest = new FieldWriter(name.length + LEASE_TAIL).raw(name).fixed(bounded(since), TIME_LENGTH);
-        return of(topic, 0, end, rest.fixed(intentTopic, TOPIC_LENGTH).done());
+        return of(topic, 0, end, rest.fixed(listedTopic, TOPIC_LENGTH).done());
     }
 
     static long bounded(long time) {
@@ -92,7 +92,7 @@ public record IndexEntry(byte[] bytes) {
                 HexFormat.of().formatHex(bytes, GENERATION_AT, bytes.length - (isLease ? LEASE_TAIL : 0)));
     }
 
-    /** The entry that a lease's operation would have in its intent's list. */
+    /** The entry that a lease's operation would have in the list of its intent or event. */
     public IndexEntry leaseBySince() {
         int tail = bytes.length - LEASE_TAIL;
         return of(

@@ -30,8 +30,8 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How the values that a record is made of are laid out, alike in formats 1 and 2. These layouts, and the names of enum
- * constants, are stored formats.
+ * How the values that a record is made of are laid out, alike in formats 1 and 2 where both have them. These layouts,
+ * and the names of enum constants, are stored formats.
  */
 final class Layouts {
     /** The bits of the last number of the settings. */
@@ -114,11 +114,11 @@ final class Layouts {
     }
 
     static RecordSettings readSettings(FieldReader in) {
-        return settings(in.number(), in.number(), in.number(), in.number(), in.number());
-    }
-
-    private static RecordSettings settings(
-            long keepAnswer, long keepKey, long missedWindow, long repeatWindow, long bits) {
+        long keepAnswer = in.number();
+        long keepKey = in.number();
+        long missedWindow = in.number();
+        long repeatWindow = in.number();
+        long bits = in.number();
         return new RecordSettings(
                 keepAnswer,
                 keepKey,
@@ -222,11 +222,11 @@ final class Layouts {
     }
 
     static void writeBlobs(FieldWriter out, List<byte[]> blobs) {
-        out.list(blobs, blob -> out.number(blob.length).raw(blob));
+        out.list(blobs, out::blob);
     }
 
     static List<byte[]> readBlobs(FieldReader in) {
-        return in.list(() -> in.raw(in.count()));
+        return in.list(in::blob);
     }
 
     static void writeApprovers(FieldWriter out, Approval approval) {
@@ -248,11 +248,11 @@ final class Layouts {
 
     static void writeReading(FieldWriter out, Reading reading) {
         out.number(reading.at()).flag(reading.holds()).text(reading.request()).number(reading.status());
-        out.number(reading.shown().length).raw(reading.shown());
+        out.blob(reading.shown());
     }
 
     static Reading readReading(FieldReader in) {
-        return new Reading(in.number(), in.flag(), in.text(), in.integer(), in.raw(in.count()));
+        return new Reading(in.number(), in.flag(), in.text(), in.integer(), in.blob());
     }
 
     static void writeFlags(FieldWriter out, Set<Flag> flags) {
@@ -331,7 +331,7 @@ final class Layouts {
     static void writeAnswer(FieldWriter out, Response answer) {
         out.number(answer.status()).text(answer.phrase());
         writeHeaders(out, answer.headers());
-        out.number(answer.body().length).raw(answer.body());
+        out.blob(answer.body());
     }
 
     static void writeHeaders(FieldWriter out, Headers headers) {
@@ -342,7 +342,7 @@ final class Layouts {
     }
 
     static Response readAnswer(FieldReader in) {
-        return new Response(in.integer(), in.text(), readHeaders(in), in.raw(in.count()));
+        return new Response(in.integer(), in.text(), readHeaders(in), in.blob());
     }
 
     static Headers readHeaders(FieldReader in) {

@@ -10,9 +10,7 @@ public final class MemoFormat {
 
     public static byte[] encode(OperationId id, Memo memo, Encryption encryption) {
         TaggedFields fields = new TaggedFields();
-        fields.put(
-                RecordField.MEMO,
-                out -> out.number(memo.at()).number(memo.content().length).raw(memo.content()));
+        fields.put(RecordField.MEMO, out -> out.number(memo.at()).blob(memo.content()));
         encryption.seal(fields, RecordField.MEMO, id);
         return fields.write(new byte[0]);
     }
@@ -26,8 +24,7 @@ public final class MemoFormat {
             TaggedFields fields = new TaggedFields();
             fields.read(new FieldReader(bytes, 0));
             encryption.open(fields, id);
-            return Optional.ofNullable(
-                    fields.optional(RecordField.MEMO, in -> new Memo(kind, in.number(), in.raw(in.count()))));
+            return Optional.ofNullable(fields.optional(RecordField.MEMO, in -> new Memo(kind, in.number(), in.blob())));
         } catch (IllegalArgumentException | TaggedFields.UnknownField unreadable) {
             return Optional.empty();
         }

@@ -126,14 +126,13 @@ public final class RecordEncoder {
                         .number(operation.version()));
         record.put(RecordField.SENDS, out -> Layouts.writeSends(out, operation.sends()));
         record.put(RecordField.JOURNAL, out -> Layouts.writeJournal(out, operation.journal()));
-        record.putOptional(RecordField.APPROVAL, operation.approval(), Layouts::writeApproval);
-        if (operation.approval() != null) {
-            record.putUnless(
-                    RecordField.DENIALS, operation.approval().earlier().denials(), List.of(), Layouts::writeDenials);
-        }
         Approval approval = operation.approval();
-        if (approval != null && approval.approvers() > 1) {
-            record.putOptional(RecordField.APPROVERS, approval, Layouts::writeApprovers);
+        if (approval != null) {
+            record.put(RecordField.APPROVAL, out -> Layouts.writeApproval(out, approval));
+            record.putUnless(RecordField.DENIALS, approval.earlier().denials(), List.of(), Layouts::writeDenials);
+            if (approval.approvers() > 1) {
+                record.put(RecordField.APPROVERS, out -> Layouts.writeApprovers(out, approval));
+            }
         }
         record.putUnless(RecordField.FLAGS, operation.marks(), Set.of(), Layouts::writeFlags);
         record.putOptional(RecordField.WEBHOOK, operation.notice(), Layouts::writeWebhook);

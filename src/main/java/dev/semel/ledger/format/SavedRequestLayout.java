@@ -51,7 +51,7 @@ final class SavedRequestLayout {
                 .number(request.destination().port())
                 .text(request.target());
         Layouts.writeHeaders(out, request.headers());
-        out.number(request.body().length).raw(request.body());
+        out.blob(request.body());
         LaunchEvent launch = request.launch();
         out.flag(launch != null);
         if (launch != null) {
@@ -66,7 +66,7 @@ final class SavedRequestLayout {
                 new Destination(in.text(), in.integer()),
                 in.text(),
                 Layouts.readHeaders(in),
-                in.raw(in.count()),
+                in.blob(),
                 in.flag() ? new LaunchEvent(in.text(), in.text()) : null);
     }
 }

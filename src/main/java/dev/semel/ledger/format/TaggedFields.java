@@ -31,7 +31,7 @@ final class TaggedFields {
             if (field == null) {
                 throw new UnknownField();
             }
-            values.put(field, in.raw(in.count()));
+            values.put(field, in.blob());
         }
         in.end();
     }
@@ -43,8 +43,7 @@ final class TaggedFields {
             length += FieldWriter.lengthOf(field.getKey().tag()) + FieldWriter.lengthOf(size) + size;
         }
         FieldWriter out = new FieldWriter(length).raw(header);
-        values.forEach(
-                (field, value) -> out.number(field.tag()).number(value.length).raw(value));
+        values.forEach((field, value) -> out.number(field.tag()).blob(value));
         return out.number(END).done();
     }
 

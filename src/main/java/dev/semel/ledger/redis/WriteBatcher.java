@@ -162,7 +162,8 @@ final class WriteBatcher {
         }
         String epoch = group.checkpoint().epoch();
         RedisScript script = intoReserve ? RedisScript.WRITE_WHEN_FULL : RedisScript.WRITE;
-        return redis.run(script, names, arguments, batch.get(0).since).onComplete(ended -> finish(batch, epoch, ended));
+        return redis.run(script, names, arguments, batch.get(0).since)
+                .onComplete(ended -> finishBatch(batch, epoch, ended));
     }
 
     private boolean nextIs(boolean intoReserve) {
@@ -210,7 +211,7 @@ final class WriteBatcher {
         return time >= IndexEntry.END_OF_TIME ? "" : Long.toString(Math.max(1, time));
     }
 
-    private void finish(List<Write> batch, String epoch, AsyncResult<ScriptCall.Reply> ended) {
+    private void finishBatch(List<Write> batch, String epoch, AsyncResult<ScriptCall.Reply> ended) {
         if (ended.failed()) {
             if (!LedgerUnavailable.isFull(ended.cause())) {
                 group.noteFailure();

@@ -108,7 +108,8 @@ final class SqliteHistory {
             generation = Math.max(generation, known.generation());
         }
         clock.adopt(stored.steps(), null);
-        String steps = clock.toPublish().isEmpty() ? stored.steps() : clock.toPublish();
+        String newSteps = clock.toPublish();
+        String steps = newSteps.isEmpty() ? stored.steps() : newSteps;
         clock.adopt(steps, null);
         String epoch = stored.epoch().isEmpty() ? UUID.randomUUID().toString() : stored.epoch();
         Row found = new Row(epoch, generation, stored.count(), lost, steps);

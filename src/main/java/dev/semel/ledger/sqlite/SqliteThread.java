@@ -2,6 +2,7 @@ package dev.semel.ledger.sqlite;
 
 import dev.semel.ledger.LedgerUnavailable;
 import dev.semel.ledger.store.BatchResults;
+import dev.semel.runtime.Workers;
 import io.vertx.core.Context;
 import io.vertx.core.Future;
 import io.vertx.core.Promise;
@@ -87,9 +88,7 @@ final class SqliteThread {
         this.vertx = vertx;
         this.path = path;
         loop = vertx.getOrCreateContext();
-        Thread thread = new Thread(this::serve, "semel-ledger");
-        thread.setDaemon(true);
-        thread.start();
+        Workers.named("ledger").newThread(this::serve).start();
     }
 
     <T> Future<T> submit(Access access, Work<T> work) {

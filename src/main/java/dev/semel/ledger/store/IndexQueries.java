@@ -20,7 +20,13 @@ record IndexQueries(Store store, RecordCodec codec, Consumer<String> warn) {
     private static final int LEASES_A_CENSUS = 256;
 
     PageReader of(Query query) {
-        long topic = narrowestTopic(query);
+        long topic =
+                switch (query.view()) {
+                    case ALL -> narrowestTopic(query);
+                    case SUPPRESSED -> Index.SUPPRESSED;
+                    case POSSIBLE_DUPLICATES -> Index.POSSIBLE_DUPLICATES;
+                    case APPROVED -> Index.APPROVED_UNSENT;
+                };
         boolean mayBeInFlight = query.states().isEmpty() || query.states().contains(State.IN_FLIGHT);
         Predicate<IndexEntry> leases = null;
         if (mayBeInFlight && query.view() == Query.View.ALL && query.resultId() == null) {
@@ -85,7 +91,7 @@ record IndexQueries(Store store, RecordCodec codec, Consumer<String> warn) {
                             .min()
                             .orElse(store.now()));
         }
-        return of(new Query(Query.View.ALL, Set.of(state), Set.of(), null, null, null, true, null, 1))
+        return of(Query.inStates(Set.of(state), true, null, 1))
                 .page()
                 .map(oldest -> oldest.items().isEmpty()
                         ? store.now()
@@ -93,12 +99,6 @@ record IndexQueries(Store store, RecordCodec codec, Consumer<String> warn) {
     }
 
     private static long narrowestTopic(Query query) {
-        if (query.view() == Query.View.APPROVED) {
-            return Index.APPROVED_UNSENT;
-        }
-        if (query.view() != Query.View.ALL) {
-            return query.view() == Query.View.SUPPRESSED ? Index.SUPPRESSED : Index.POSSIBLE_DUPLICATES;
-        }
         if (query.intent() != null) {
             return Index.intent(query.intent());
         }

@@ -144,10 +144,10 @@ final class PageReader {
     }
 
     private Future<Ledger.Page> read(List<IndexEntry> entries, byte @Nullable [] horizon) {
-        if (entries.isEmpty() && horizon == null) {
-            return finish(null);
-        }
-        if (entries.isEmpty() && horizon != null) {
+        if (entries.isEmpty()) {
+            if (horizon == null) {
+                return finish(null);
+            }
             position = horizon;
         }
         boolean full = items.size() == limit

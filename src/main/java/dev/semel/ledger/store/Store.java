@@ -2,19 +2,19 @@ package dev.semel.ledger.store;
 
 import dev.semel.ledger.Ledger;
 import dev.semel.ledger.LedgerClock;
-import dev.semel.ledger.format.FieldWriter;
 import dev.semel.ledger.format.IndexEntry;
 import dev.semel.ledger.format.StoredRecord;
 import dev.semel.operation.parts.OperationId;
 import io.vertx.core.Future;
+import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What Redis and SQLite each provide: records with a conditional write and an expiry, and one ordered index. It follows
- * {@link Ledger}'s rules for threads, timeouts and failures.
+ * What Redis and SQLite each provide: records with a conditional write and an expiry, one ordered index, and the
+ * repeats, memos and pauses beside them. It follows {@link Ledger}'s rules for threads, timeouts and failures.
  */
 public interface Store {
     int BYTES_A_READ = 1 << 20;
@@ -100,7 +100,10 @@ public interface Store {
     record Note(OperationId id, byte[] events, @Nullable IndexEntry suppressed, long expiresAt) {
         /** Both as one, with only the last {@link RepeatJournal#KEPT_BYTES} of their repeats. */
         public Note followedBy(Note later) {
-            byte[] all = new FieldWriter().raw(events).raw(later.events).done();
+            byte[] all = ByteBuffer.allocate(events.length + later.events.length)
+                    .put(events)
+                    .put(later.events)
+                    .array();
             byte[] kept = Arrays.copyOfRange(all, Math.max(0, all.length - RepeatJournal.KEPT_BYTES), all.length);
             return new Note(id, kept, later.suppressed == null ? suppressed : later.suppressed, later.expiresAt);
         }

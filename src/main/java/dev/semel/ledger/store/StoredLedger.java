@@ -169,11 +169,7 @@ public final class StoredLedger implements Ledger {
 
     @Override
     public Future<List<Operation>> tagged(List<String> tags, String exceptSlot) {
-        return tagSearch.find(tags).compose(found -> {
-            List<OperationId> ids = new ArrayList<>(found);
-            ids.removeIf(id -> id.slot().equals(exceptSlot));
-            return read(ids, new ArrayList<>());
-        });
+        return tagSearch.find(tags, exceptSlot).compose(ids -> read(ids, new ArrayList<>()));
     }
 
     @Override
@@ -293,20 +289,17 @@ public final class StoredLedger implements Ledger {
     @Override
     public Future<Boolean> acceptLoss(String operator) {
         return store.acceptLoss()
-                .onSuccess(accepted -> {
-                    if (accepted) {
-                        warn.accept("Operator " + operator
-                                + " accepted the loss of the ledger's records. A repeat of an earlier write"
-                                + " will be sent as new.");
-                    }
-                })
-                .compose(accepted -> !accepted
-                        ? Future.succeededFuture(false)
-                        : eraseSavedRequests(Queue.LEASES, null)
-                                .compose(erased -> eraseSavedRequests(Queue.DELIVERIES, null))
-                                .onFailure(failure -> warn.accept(
-                                        "Some saved requests could not be erased yet. None of them will be sent."))
-                                .transform(ended -> Future.succeededFuture(true)));
+                .compose(accepted -> accepted ? afterLoss(operator).map(true) : Future.succeededFuture(false));
+    }
+
+    private Future<Void> afterLoss(String operator) {
+        warn.accept("Operator " + operator
+                + " accepted the loss of the ledger's records. A repeat of an earlier write will be sent as new.");
+        return eraseSavedRequests(Queue.LEASES, null)
+                .compose(erased -> eraseSavedRequests(Queue.DELIVERIES, null))
+                .onFailure(failure ->
+                        warn.accept("Some saved requests could not be erased yet. None of them will be sent."))
+                .otherwiseEmpty();
     }
 
     /** One that is missed here is of an older generation all the same, and is erased when it falls due. */

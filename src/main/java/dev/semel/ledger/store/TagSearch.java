@@ -27,15 +27,15 @@ final class TagSearch {
     private final Store store;
     private List<Question> waiting = new ArrayList<>();
 
-    private record Question(List<Long> topics, Promise<List<OperationId>> found) {}
+    private record Question(List<Long> topics, String exceptSlot, Promise<List<OperationId>> found) {}
 
     TagSearch(Context loop, Store store) {
         this.loop = loop;
         this.store = store;
     }
 
-    Future<List<OperationId>> find(List<String> tags) {
-        Question question = new Question(new ArrayList<>(tags.size()), Promise.promise());
+    Future<List<OperationId>> find(List<String> tags, String exceptSlot) {
+        Question question = new Question(new ArrayList<>(tags.size()), exceptSlot, Promise.promise());
         tags.forEach(tag -> question.topics().add(Index.tag(tag)));
         waiting.add(question);
         if (waiting.size() == MOST_A_SCAN) {
@@ -74,10 +74,15 @@ final class TagSearch {
     }
 
     private static List<OperationId> answer(Question question, Map<Long, List<IndexEntry>> byTopic) {
-        Set<OperationId> ids = new LinkedHashSet<>();
+        List<OperationId> ids = new ArrayList<>();
         for (Long topic : question.topics()) {
-            byTopic.getOrDefault(topic, List.of()).forEach(entry -> ids.add(entry.id()));
+            for (IndexEntry entry : byTopic.getOrDefault(topic, List.of())) {
+                OperationId id = entry.id();
+                if (!id.slot().equals(question.exceptSlot()) && !ids.contains(id)) {
+                    ids.add(id);
+                }
+            }
         }
-        return List.copyOf(ids);
+        return ids;
     }
 }

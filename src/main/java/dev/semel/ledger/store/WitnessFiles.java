@@ -214,7 +214,7 @@ public final class WitnessFiles {
                     .map(witness -> new Other(
                             file,
                             witness,
-                            Places.areSame(witness.place(), place),
+                            LedgerPlaces.areSame(witness.place(), place),
                             ended,
                             ended && (witness.closed() || isThisBoot(witness))));
         } catch (NoSuchFileException succeeded) {

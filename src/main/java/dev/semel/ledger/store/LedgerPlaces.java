@@ -8,10 +8,10 @@ import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 
 /** Compares the places of ledgers, in which one server may have several names. */
-final class Places {
+final class LedgerPlaces {
     private static final Pattern HOST = Pattern.compile("(?<=://)(?:\\[[^]]*+]|[^:/, ]++)");
 
-    private Places() {}
+    private LedgerPlaces() {}
 
     /** Names are looked up only if all else, such as the port and the database, is the same. */
     static boolean areSame(String one, String other) {
