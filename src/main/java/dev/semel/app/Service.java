@@ -103,13 +103,10 @@ public final class Service implements AutoCloseable {
         if (plan.isApiOnly()) {
             return;
         }
-        loop.run(() -> plan.policy()
-                .notifyTarget()
-                .filter(target -> !onlyObserves())
-                .ifPresent(target -> {
-                    Upstream sender = new Upstream(vertx, plan.upstream(), reporter::warn);
-                    new WebhookSender(vertx, ledger, sender, target, reporter, () -> stopping).start();
-                }));
+        loop.run(() -> plan.policy().webhook().filter(target -> !onlyObserves()).ifPresent(target -> {
+            Upstream sender = new Upstream(vertx, plan.upstream(), reporter::warn);
+            new WebhookSender(vertx, ledger, sender, target, reporter, () -> stopping).start();
+        }));
         loop.run(() -> watchObserving(sidecar, observations));
         loop.await(() -> {
             Future<Void> firstLook = monitorLedger(ledger, drill);

@@ -10,7 +10,7 @@ import dev.semel.operation.parts.Evidence;
 import dev.semel.operation.parts.Flag;
 import dev.semel.operation.parts.JournalEntry;
 import dev.semel.operation.parts.Status;
-import dev.semel.policy.route.Identity;
+import dev.semel.policy.route.KeyHeaders;
 import dev.semel.policy.route.Write;
 import java.util.Locale;
 import java.util.Set;
@@ -54,7 +54,7 @@ public enum Duplicate {
         Request call = write.call();
         return Set.of("PUT", "PATCH", "DELETE").contains(call.method())
                 || write.proposal().clientKey() != null
-                || Identity.hasKeyHeader(call.headers().without(Headers::isSemels));
+                || KeyHeaders.areIn(call.headers().without(Headers::isSemels));
     }
 
     private static boolean isRetry(Proposal request, Operation earlier) {

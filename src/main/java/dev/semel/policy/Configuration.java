@@ -31,7 +31,7 @@ record Configuration(
         List<Route> routes,
         RouteIndex index,
         List<Operator> operators,
-        @Nullable WebhookSettings notifyTarget,
+        @Nullable WebhookSettings webhook,
         Set<String> variables,
         String text) {
     private static final List<String> TOP = List.of("unmatched", "defaults", "routes", "operators", "notify");
@@ -71,6 +71,7 @@ record Configuration(
             entry.optional("name").ifPresent(given -> checkName(given, names));
             List<Route> added =
                     entry.optional("preset").isPresent() ? preset(entry, defaults) : List.of(route(entry, defaults));
+            refuseUnusedSettings(entry, added);
             patterns += added.stream().mapToInt(route -> route.matches.size()).sum();
             requireRoom(patterns, entry);
             routes.addAll(added);
@@ -83,7 +84,7 @@ record Configuration(
                 List.copyOf(routes),
                 RouteIndex.byHostAndPath(routes),
                 OperatorSettings.operators(top.list("operators"), routeNames(routes)),
-                top.optional("notify").flatMap(OperatorSettings::notifyTarget).orElse(null),
+                top.optional("notify").flatMap(WebhookSettings::read).orElse(null),
                 source.variables(),
                 text);
     }
@@ -158,15 +159,25 @@ record Configuration(
         Setting first = patterns.get(0);
         List<RoutePattern> matches = patterns.stream().map(RoutePattern::read).toList();
         String name = entry.optional("name").map(Setting::text).orElseGet(() -> nameFor(first.written()));
-        Route route = new Route(name, matches, layers(List.of(entry), defaults));
-        for (String check : List.of("approval", "precondition")) {
-            Setting setting = entry.members().get(check);
-            if (route.action == Action.PASS && setting != null && !setting.is("none")) {
-                throw setting.error(
-                        "would never be asked for, because the route's action is pass. Remove one of the two.");
+        return new Route(name, matches, layers(List.of(entry), defaults));
+    }
+
+    /** Whoever writes one of these counts on it. A denied route may keep its approval, because it sends nothing. */
+    private static void refuseUnusedSettings(Section entry, List<Route> routes) {
+        if (routes.stream().anyMatch(route -> route.action == Action.PROTECT)) {
+            return;
+        }
+        boolean passes = routes.stream().anyMatch(route -> route.action == Action.PASS);
+        for (String name : List.of("approval", "precondition", "deliver")) {
+            Setting setting = entry.members().get(name);
+            if (setting != null
+                    && !setting.is("none")
+                    && !setting.is("false")
+                    && (passes || !name.equals("approval"))) {
+                throw setting.error("would never apply, because the route's action is " + (passes ? "pass" : "deny")
+                        + ". Remove one of the two.");
             }
         }
-        return route;
     }
 
     /** A route without a name goes by its pattern, which must not carry a webhook's secret into logs and metrics. */

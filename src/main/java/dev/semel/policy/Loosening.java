@@ -64,7 +64,7 @@ final class Loosening {
         String found = ofUnmatched();
         for (int i = 0; found == null && i < oldRoutes.size(); i++) {
             Route route = oldRoutes.get(i);
-            if (route.action == Action.DENY || (route.checksWrites() && route.action != Action.PASS)) {
+            if (route.isGuard()) {
                 found = of(route);
             }
         }
@@ -85,7 +85,7 @@ final class Loosening {
         for (int i = 0; i < newRoutes.size(); i++) {
             Route route = newRoutes.get(i);
             boolean stops =
-                    isStopped.test(route) || (isFallback(route) ? after.unmatched() : route.action) == Action.DENY;
+                    isStopped.test(route) || (route.isFallback() ? after.unmatched() : route.action) == Action.DENY;
             if (stops && takesAllOf(route, paused)) {
                 break;
             }
@@ -97,7 +97,7 @@ final class Loosening {
     }
 
     private static boolean takesAllOf(Route route, Route other) {
-        return !isFallback(other)
+        return !other.isFallback()
                 && route.matches.containsAll(other.matches)
                 && conditions(other).containsAll(conditions(route));
     }
@@ -117,7 +117,7 @@ final class Loosening {
             Route route = newRoutes.get(i);
             if (cameFrom[i] == ABSENT
                     && route.action != Action.DENY
-                    && (!isFallback(route) || !route.methodsOfReads().isEmpty())) {
+                    && (!route.isFallback() || !route.methodsOfReads().isEmpty())) {
                 return "the route " + quoted(route) + " is new or changed, and could get round unmatched: deny";
             }
         }
@@ -161,27 +161,23 @@ final class Loosening {
         List<String> reads = route.methodsOfReads();
         // A read may go to any path of its host, and a stamp comes after the guard's condition.
         boolean mayLead = guardsHost(guard)
-                ? !isFallback(route) || !reads.isEmpty()
+                ? !route.isFallback() || !reads.isEmpty()
                 : (!reads.isEmpty() && mayMatch(guard, reads)) || (route.rewrites() && !guard.conditions.isEmpty());
         return mayLead && meet(route, guard, RoutePattern::mayShareHost);
     }
 
     private static boolean mayMatch(Route guard, List<String> sent) {
-        return isFallback(guard)
+        return guard.isFallback()
                 || guard.matches.stream()
                         .map(RoutePattern::methods)
                         .anyMatch(methods -> methods == null || sent.stream().anyMatch(methods::contains));
     }
 
     private static boolean meet(Route one, Route other, BiPredicate<RoutePattern, RoutePattern> test) {
-        return isFallback(one)
-                || isFallback(other)
+        return one.isFallback()
+                || other.isFallback()
                 || one.matches.stream()
                         .anyMatch(ours -> other.matches.stream().anyMatch(theirs -> test.test(ours, theirs)));
-    }
-
-    private static boolean isFallback(Route route) {
-        return route.matches.isEmpty();
     }
 
     /** An operator's rights follow a route's name. */

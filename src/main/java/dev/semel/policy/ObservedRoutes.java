@@ -72,7 +72,7 @@ public final class ObservedRoutes {
     /** Whether the writes of this route, which may be that of unmatched requests, are observed. */
     boolean include(Route route) {
         return scope == Scope.ALL
-                || (route.matches.isEmpty() ? configuration.unmatched() == Action.OBSERVE : route.observed);
+                || (route.isFallback() ? configuration.unmatched() == Action.OBSERVE : route.observed);
     }
 
     /** Whether some writes to this destination may be observed. */

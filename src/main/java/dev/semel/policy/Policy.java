@@ -52,10 +52,6 @@ public final class Policy {
     /** The credentials that a request shows for an account. */
     public record Loan(String account, Credentials credentials) {}
 
-    private Policy(Configuration configuration, Limits limits, String namespace) {
-        this(configuration, limits, namespace, false);
-    }
-
     private Policy(Configuration configuration, Limits limits, String namespace, boolean observesAll) {
         Catalogue.load();
         observed = new ObservedRoutes(configuration, observesAll);
@@ -77,7 +73,7 @@ public final class Policy {
     /** Empty text gives the defaults. Throws {@link ConfigurationError} with the file, the line and the remedy. */
     public static Policy parse(
             String name, String text, Map<String, String> environment, Limits limits, String namespace) {
-        return new Policy(Configuration.parse(name, text, environment), limits, namespace);
+        return new Policy(Configuration.parse(name, text, environment), limits, namespace, false);
     }
 
     /** The file that it was made from; empty without one. */
@@ -202,7 +198,7 @@ public final class Policy {
     /** What a passed request can lend to the look-ups of its account, if any route there has both. */
     public @Nullable Loan loan(Request head) {
         for (Route route : borrowers.find(head.destination())) {
-            Loan loan = route.matches.isEmpty() || route.covers(head.destination()) ? loan(route, head) : null;
+            Loan loan = route.isFallback() || route.covers(head.destination()) ? loan(route, head) : null;
             if (loan != null) {
                 return loan;
             }
@@ -267,7 +263,7 @@ public final class Policy {
 
     boolean protects(Route route) {
         return route.action == Action.PROTECT
-                && (configuration.unmatched() == Action.PROTECT || !route.matches.isEmpty())
+                && (configuration.unmatched() == Action.PROTECT || !route.isFallback())
                 && !observed.include(route);
     }
 
@@ -284,8 +280,8 @@ public final class Policy {
         return configuration.operators();
     }
 
-    public Optional<WebhookSettings> notifyTarget() {
-        return Optional.ofNullable(configuration.notifyTarget());
+    public Optional<WebhookSettings> webhook() {
+        return Optional.ofNullable(configuration.webhook());
     }
 
     /** The environment variables that the configuration names, which may hold secrets. */

@@ -22,6 +22,7 @@ import dev.semel.policy.route.Route.Action;
 import dev.semel.request.InvalidRequest;
 import dev.semel.request.Json;
 import dev.semel.request.ParsedRequest;
+import dev.semel.request.PercentEncoding;
 import dev.semel.request.secrets.Secrets;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
@@ -262,7 +263,7 @@ public final class Reidentification {
         if (intent == null) {
             return Headers.NONE;
         }
-        String written = new String(intent.getBytes(StandardCharsets.UTF_8), StandardCharsets.ISO_8859_1);
+        String written = PercentEncoding.asBytes(intent);
         for (Map.Entry<Identity.Basis, String> kind : KEY_HEADERS.entrySet()) {
             boolean other = kind.getKey() == Identity.Basis.OTHER_KEY;
             String action = other

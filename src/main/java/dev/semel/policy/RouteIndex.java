@@ -37,7 +37,7 @@ final class RouteIndex {
                 .flatMap(route -> route.matches.stream().flatMap(words))
                 .collect(Collectors.toMap(word -> word, word -> 1, Integer::sum));
         for (int i = 0; i < routes.size(); i++) {
-            unindexed.set(i, routes.get(i).matches.isEmpty());
+            unindexed.set(i, routes.get(i).isFallback());
             for (RoutePattern match : routes.get(i).matches) {
                 String rarest = words.apply(match)
                         .min(Comparator.comparing(word -> uses.getOrDefault(word, 0)))

@@ -1,2 +1,2 @@
-/** Decides, by the configuration, whether a request is passed, refused or protected. */
+/** Decides, by the configuration, whether a request is passed, refused, observed or protected. */
 package dev.semel.policy;

@@ -99,7 +99,7 @@ public record Credentials(Headers headers, Map<JsonPointer, JsonNode> values) {
     }
 
     /** What the record keeps of them, whatever their order; empty if there are none. */
-    public String hash(Hash hash) {
+    public String hash() {
         if (isEmpty()) {
             return "";
         }
@@ -109,7 +109,7 @@ public record Credentials(Headers headers, Map<JsonPointer, JsonNode> values) {
         }
         values.forEach((place, value) -> parts.add(place + ":" + Json.text(value)));
         parts.sort(null);
-        hash.add('c');
+        Hash hash = new Hash().add('c');
         parts.forEach(hash::add);
         return hash.finish();
     }

@@ -79,11 +79,7 @@ public final class Json {
     }
 
     /** The text with another value for one of its members, which {@link #member} must have found. */
-    public static byte[] withMember(byte[] text, String name, JsonNode value) {
-        return withMember(text, value, name);
-    }
-
-    static byte[] withMember(byte[] text, JsonNode value, String... names) {
+    public static byte[] withMember(byte[] text, JsonNode value, String... names) {
         JsonCursor json = new JsonCursor(text);
         Unparsable.unless(enter(json, names));
         int start = json.at;

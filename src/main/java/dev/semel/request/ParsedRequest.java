@@ -195,7 +195,8 @@ public final class ParsedRequest {
     }
 
     /** The hash of the query and body, after whatever stands for the method and path. This is a stored format. */
-    public String fingerprint(Hash hash, String action) {
+    public String fingerprint(String action) {
+        Hash hash = new Hash();
         query.addTo(hash.add('f').add(action));
         body.addTo(hash.add('b'));
         return hash.finish();
@@ -287,7 +288,7 @@ public final class ParsedRequest {
         String target = call.target();
         if (!Arrays.equals(updated.query.bytes(), query.bytes())) {
             String text = new String(updated.query.bytes(), StandardCharsets.ISO_8859_1);
-            target = target.split("\\?", 2)[0] + (text.isEmpty() ? "" : "?" + text);
+            target = UrlPath.pathOf(target) + (text.isEmpty() ? "" : "?" + text);
         }
         Headers kept = call.headers().without(name -> !changed.path("headers").has(name.toLowerCase(Locale.ROOT)));
         Headers headers = HeaderTree.updated(kept, changed.path("headers"));

@@ -55,7 +55,8 @@ public final class ProselessRequest {
     }
 
     /** Short hashes of the figures. If they are too many, the last stands for all the rest. */
-    public List<String> figures(Hash hash, String salt) {
+    public List<String> figures(String salt) {
+        Hash hash = new Hash();
         List<String> hashes = new ArrayList<>();
         int left = figures.size();
         for (String figure : figures) {

@@ -42,10 +42,11 @@ public final class SignedHeaders {
     }
 
     private static boolean lists(Pattern list, List<String> values, String name) {
-        return list.matcher(String.join(",", values))
-                .results()
-                .map(found -> found.group(found.group(1) == null ? 2 : 1))
-                .flatMap(SEPARATORS::splitAsStream)
-                .anyMatch(name::equalsIgnoreCase);
+        return !values.isEmpty()
+                && list.matcher(String.join(",", values))
+                        .results()
+                        .map(found -> found.group(found.group(1) == null ? 2 : 1))
+                        .flatMap(SEPARATORS::splitAsStream)
+                        .anyMatch(name::equalsIgnoreCase);
     }
 }

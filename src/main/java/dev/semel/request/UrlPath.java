@@ -31,7 +31,8 @@ public final class UrlPath {
         return AMBIGUOUS.matcher(pathOf(target)).find();
     }
 
-    private static String pathOf(String target) {
+    /** The target without its query. */
+    public static String pathOf(String target) {
         int query = target.indexOf('?');
         return query < 0 ? target : target.substring(0, query);
     }

@@ -26,10 +26,7 @@ final class Vocabulary {
 
     private static Map<String, List<String>> read() {
         Map<String, List<String>> kinds = new HashMap<>();
-        Resources.text("api-words.txt")
-                .orElseThrow()
-                .lines()
-                .filter(line -> !line.isBlank() && !line.startsWith("#"))
+        Resources.lines("api-words.txt").stream()
                 .map(line -> List.of(line.split(":? ")))
                 .forEach(line -> kinds.computeIfAbsent(line.get(0), kind -> new ArrayList<>())
                         .addAll(line.subList(1, line.size())));

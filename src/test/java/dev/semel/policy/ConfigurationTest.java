@@ -91,7 +91,11 @@ class ConfigurationTest {
             routes: [{match: 'crm.test/a/:id'}]              ¦ {id}
             routes: [{match: 'crm.test/{a'}]                 ¦ malformed capture
             routes: [{match: *.crm.test}]                    ¦ single quotes
-            routes: [{match: a, action: pass, approval: required}] ¦ never be asked
+            routes: [{match: a, action: pass, approval: required}] ¦ approval would never apply
+            routes: [{match: a, action: pass, deliver: true}]      ¦ deliver would never apply
+            routes: [{match: a, action: deny, deliver: {tries: 3}}] ¦ action is deny
+            routes: [{match: a, action: deny, precondition: {url: .path, holds: .body.ok}}] ¦ action is deny
+            routes: [{preset: stripe, action: pass, deliver: true}] ¦ action is pass
             routes: [{match: a, name: x}, {match: b, name: x}]     ¦ is taken
             operators: [{name: a, token: HUSH, can: view, routes: x}] ¦ no route has that name
             operators: [{name: a, token: HUSH, can: view, routes: []}] ¦ empty list
@@ -202,7 +206,20 @@ class ConfigurationTest {
         assertThat(policy.operators())
                 .containsExactly(new Operator(
                         "a", "'},$1\\", Set.of(Operator.Right.VIEW, Operator.Right.APPROVE), Set.of(), Set.of("7")));
-        assertThat(policy.notifyTarget()).isEmpty();
+        assertThat(policy.webhook()).isEmpty();
         assertThat(policy.referencedVariables()).containsExactlyInAnyOrder("A", "B", "HOOK", "SECRET");
+    }
+
+    @Test
+    void aRouteThatSendsNothingItselfMayInheritDeliverOrSwitchItOff() {
+        Policy policy = policy("""
+                defaults: {deliver: true}
+                routes:
+                  - {match: a, action: pass}
+                  - {match: b, action: pass, deliver: false}
+                  - {match: c, action: deny, deliver: none, approval: required}
+                """);
+
+        assertThat(policy.routes()).hasSize(3);
     }
 }

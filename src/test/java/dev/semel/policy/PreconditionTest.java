@@ -124,7 +124,7 @@ class PreconditionTest {
         assertThat(((RouteDecision.NeedsBody) policy.screen(delete)).passesTooLarge())
                 .isFalse();
         assertThatThrownBy(() -> orders("action: pass", "precondition: {url: .path, holds: 'true'}"))
-                .hasMessageContaining("would never be asked for");
+                .hasMessageContaining("would never apply");
         assertThatThrownBy(() -> orders("precondition: {url: .path}")).hasMessageContaining("holds");
     }
 }

@@ -26,7 +26,7 @@ import dev.semel.policy.route.UnusableRequest;
 import dev.semel.policy.route.Write;
 import dev.semel.reconcile.LookUpRounds;
 import dev.semel.runtime.Resources;
-import dev.semel.suggest.Rehearsal;
+import dev.semel.suggest.DryRun;
 import dev.semel.upstream.AttemptListener;
 import dev.semel.upstream.SendResult;
 import dev.semel.upstream.Sender;
@@ -123,10 +123,10 @@ public final class Check implements Callable<Integer> {
             say("Warning", RouteEdits.warning(edited));
         }
         if (againstLedger) {
-            Rehearsal rehearsal = new Rehearsal(policy);
+            DryRun dryRun = new DryRun(policy);
             List<String> source = LedgerScan.read(
-                    scan, home, options, new LedgerScan.Readers(rehearsal::add, rehearsal::add, search -> {}));
-            return LedgerReport.print(rehearsal, source) ? 0 : 1;
+                    scan, home, options, new LedgerScan.Readers(dryRun::add, dryRun::add, search -> {}));
+            return LedgerReport.print(dryRun, source) ? 0 : 1;
         }
         if (request.isEmpty()) {
             policy.routeNames().stream()

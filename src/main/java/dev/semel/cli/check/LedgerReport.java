@@ -1,6 +1,6 @@
 package dev.semel.cli.check;
 
-import dev.semel.suggest.Rehearsal;
+import dev.semel.suggest.DryRun;
 import java.util.List;
 
 /** What {@code semel check --against-ledger} prints. */
@@ -8,11 +8,11 @@ final class LedgerReport {
     private LedgerReport() {}
 
     /** Gives whether every recorded write would still be sent. */
-    static boolean print(Rehearsal rehearsal, List<String> source) {
+    static boolean print(DryRun dryRun, List<String> source) {
         source.forEach(sentence -> CheckReport.say("Ledger", sentence));
-        List<Rehearsal.Line> lines = rehearsal.lines();
+        List<DryRun.Line> lines = dryRun.lines();
         String endpoint = "";
-        for (Rehearsal.Line line : lines) {
+        for (DryRun.Line line : lines) {
             if (!line.endpoint().equals(endpoint)) {
                 endpoint = line.endpoint();
                 CheckReport.say("Traffic", endpoint);
@@ -22,8 +22,8 @@ final class LedgerReport {
                     line.count() + " " + line.text() + (line.stops() ? "; see " + line.example() : ""));
         }
         int stopped = lines.stream()
-                .filter(Rehearsal.Line::stops)
-                .mapToInt(Rehearsal.Line::count)
+                .filter(DryRun.Line::stops)
+                .mapToInt(DryRun.Line::count)
                 .sum();
         CheckReport.say(
                 "Result",

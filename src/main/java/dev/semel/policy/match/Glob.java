@@ -1,7 +1,7 @@
 package dev.semel.policy.match;
 
+import dev.semel.request.PercentEncoding;
 import dev.semel.request.UrlPath;
-import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
@@ -61,8 +61,7 @@ public final class Glob {
     }
 
     public static Glob path(String pattern) {
-        byte[] bytes = pattern.getBytes(StandardCharsets.UTF_8);
-        String normal = UrlPath.normalise(new String(bytes, StandardCharsets.ISO_8859_1));
+        String normal = UrlPath.normalise(PercentEncoding.asBytes(pattern));
         return new Glob(normal.replace("%7B", "{").replace("%7D", "}"), "/");
     }
 

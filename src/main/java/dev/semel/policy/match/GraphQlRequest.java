@@ -3,6 +3,7 @@ package dev.semel.policy.match;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import dev.semel.request.Encodings;
+import dev.semel.request.Form;
 import dev.semel.request.Hash;
 import dev.semel.request.Json;
 import dev.semel.request.ParsedRequest;
@@ -55,7 +56,7 @@ public record GraphQlRequest(String text, String operation, String hash, boolean
         // Only what may well be GraphQL is read into a tree.
         boolean likely = request.protocolMessage() != null
                 || isEndpoint(partial.path())
-                || type.equals("application/x-www-form-urlencoded")
+                || type.equals(Form.TYPE)
                 || (request.hasJsonBody()
                         && MEMBERS.contains(Json.firstName(request.content()))
                         && Json.memberOfFirst(request.content(), "extensions").has("persistedQuery"));

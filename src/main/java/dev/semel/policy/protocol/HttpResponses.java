@@ -3,6 +3,7 @@ package dev.semel.policy.protocol;
 import dev.semel.http.Destination;
 import dev.semel.http.Request;
 import dev.semel.http.Response;
+import dev.semel.request.UrlPath;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -38,8 +39,7 @@ public final class HttpResponses {
             case 303 -> isDiverted(answer) ? Proof.REDIRECTED : Proof.APPLIED;
             case 307, 308 -> Proof.REFUSED;
             case 425, 429 -> Proof.TRY_LATER;
-            // A timeout, a failure further on, or a gateway that gave up: the handler may have run, or still be
-            // running.
+            // A timeout, a failure further on, or a gateway that gave up: the handler may have run, or still run.
             case 408, 424, 444, 460, 499 -> Proof.DOUBT;
             default -> status / 100 == 2 ? Proof.APPLIED : status / 100 == 4 ? Proof.REFUSED : Proof.NOTHING;
         };
@@ -84,7 +84,7 @@ public final class HttpResponses {
             Destination destination = destination(parts.group(2), tls);
             return destination == null ? null : UrlHash.hash(destination, withoutDots(path) + query);
         }
-        String base = call.target().split("\\?", 2)[0];
+        String base = UrlPath.pathOf(call.target());
         if (path.isEmpty()) {
             return UrlHash.hash(call.destination(), query.isEmpty() ? call.target() : base + query);
         }

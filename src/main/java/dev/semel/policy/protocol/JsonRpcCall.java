@@ -164,7 +164,7 @@ public final class JsonRpcCall implements RpcCall {
                 return stored;
             }
             for (int i = 0; i < responses.size(); i++) {
-                responses.set(i, Json.withMember(responses.get(i), "id", ids.get(i)));
+                responses.set(i, Json.withMember(responses.get(i), ids.get(i), "id"));
             }
             return ResponseBodies.withBody(stored, array(responses));
         }
@@ -179,7 +179,7 @@ public final class JsonRpcCall implements RpcCall {
     }
 
     private byte[] withOurId(byte[] message) {
-        return isResponse(message) ? Json.withMember(message, "id", ids.get(0)) : message;
+        return isResponse(message) ? Json.withMember(message, ids.get(0), "id") : message;
     }
 
     /** In a 200, because many clients read no other answer's body. */

@@ -143,7 +143,7 @@ public final class Mcp {
     }
 
     static String credential(Request call) {
-        return Credentials.of(call.headers(), Map.of()).hash(new Hash());
+        return Credentials.of(call.headers(), Map.of()).hash();
     }
 
     /** On the HTTP+SSE transport a client posts to its session's own URL, and reads answers only from its stream. */

@@ -14,11 +14,6 @@ public sealed interface RpcCall extends ErrorDialect permits ToolCall, JsonRpcCa
         return null;
     }
 
-    /** Whether an event with this data ends the answer, although the stream may stay open. */
-    default boolean endsWith(byte[] event) {
-        return false;
-    }
-
     /**
      * Reads a whole answer.
      *

@@ -55,9 +55,8 @@ public final class ToolCall implements RpcCall {
         return Mcp.callId(call, path, id);
     }
 
-    /** A server that could not read the call answers under no id. */
-    @Override
-    public boolean endsWith(byte[] message) {
+    /** Whether the message is the call's response. A server that could not read the call answers under no id. */
+    public boolean isAnsweredBy(byte[] message) {
         JsonNode answered = Json.member(message, "id");
         boolean failed = Json.member(message, "error").isObject();
         boolean ours = (!answered.isMissingNode() && Json.text(answered).equals(Json.text(id)))
@@ -70,12 +69,12 @@ public final class ToolCall implements RpcCall {
         if (answer.status() / 100 == 3) {
             return new Judgement(byStatus, answer, body, true);
         }
-        byte[] response = body != null && endsWith(body) ? body : null;
+        byte[] response = body != null && isAnsweredBy(body) ? body : null;
         boolean resumable = false;
         boolean asked = false;
         if (body != null && RpcCall.isStream(answer.headers())) {
             List<byte[]> events = EventStream.all(body);
-            response = events.stream().filter(this::endsWith).findFirst().orElse(null);
+            response = events.stream().filter(this::isAnsweredBy).findFirst().orElse(null);
             resumable = response == null && EventStream.isResumable(body);
             asked = events.stream().anyMatch(ToolCall::isRequest);
         }
@@ -160,7 +159,7 @@ public final class ToolCall implements RpcCall {
         return ResponseBodies.json(
                 stored,
                 isResponse
-                        ? Json.withMember(body, "id", id)
+                        ? Json.withMember(body, id, "id")
                         : toolResult(new String(body, StandardCharsets.UTF_8), false));
     }
 

@@ -1,7 +1,6 @@
 package dev.semel.policy.route;
 
 import com.fasterxml.jackson.core.JsonPointer;
-import dev.semel.request.Hash;
 import dev.semel.request.ParsedRequest;
 import java.util.Collection;
 import java.util.HashMap;
@@ -36,6 +35,6 @@ final class ContentHashes {
     }
 
     String hash(ParsedRequest cut, String action) {
-        return prints.computeIfAbsent(new Print(cut, action), print -> cut.fingerprint(new Hash(), action));
+        return prints.computeIfAbsent(new Print(cut, action), print -> cut.fingerprint(action));
     }
 }

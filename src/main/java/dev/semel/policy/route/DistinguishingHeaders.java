@@ -14,6 +14,7 @@ import java.util.Locale;
 import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** The headers that can tell one request from another, by their roles. Their spelling here is a stored format. */
 final class DistinguishingHeaders {
@@ -68,7 +69,7 @@ final class DistinguishingHeaders {
 
     /** A cookie jar need not keep its order. */
     private void cookies(String header) {
-        List.of(header.split(";", -1)).stream()
+        Stream.of(header.split(";", -1))
                 .map(String::strip)
                 .sorted()
                 .forEach(cookie -> fields.add(new Field(HeaderRole.SESSION, "cookie", cookie)));

@@ -38,8 +38,7 @@ final class EventTraits {
             return null;
         }
         LaunchEvent launch = view.call().launch();
-        NamedCaller caller = NamedCaller.of(
-                fingerprints.steady(view.credentials()), view.limits().jsonDepth());
+        NamedCaller caller = fingerprints.caller();
         Credentials refreshable = launch == null ? Credentials.NONE : caller.refreshable();
         Map<Boolean, List<Field>> byRandomness = fingerprints.unfamiliarHeaders().stream()
                 .collect(Collectors.partitioningBy(
@@ -50,7 +49,7 @@ final class EventTraits {
                 hash(byRandomness.getOrDefault(false, List.of())),
                 hash(byRandomness.getOrDefault(true, List.of())),
                 caller.hash(),
-                refreshable.hash(new Hash()),
+                refreshable.hash(),
                 change(view),
                 view.call().method().equals("PATCH") ? fields(view.request().at(BODY)) : List.of(),
                 launch == null || launch.run().isEmpty() ? List.of() : List.of(launch.run()),

@@ -10,6 +10,7 @@ import dev.semel.policy.route.DistinguishingHeaders.Field;
 import dev.semel.request.Credentials;
 import dev.semel.request.Hash;
 import dev.semel.request.Json;
+import dev.semel.request.NamedCaller;
 import dev.semel.request.ParsedRequest;
 import dev.semel.request.ProselessRequest;
 import dev.semel.request.Signatures;
@@ -86,10 +87,14 @@ public final class Fingerprints {
 
     /** The same for every request that one caller signs. */
     String credential(Credentials all) {
-        return steady(all).hash(new Hash());
+        return steady(all).hash();
     }
 
-    Credentials steady(Credentials all) {
+    NamedCaller caller() {
+        return NamedCaller.of(steady(view.credentials()), view.limits().jsonDepth());
+    }
+
+    private Credentials steady(Credentials all) {
         Headers sent = view.call().headers();
         Headers lasting = sent.without(name -> all.headers().first(name) != null
                 && (HeaderRole.of(name) == HeaderRole.INCIDENTAL || known.isVolatileHeader(name)));
@@ -217,7 +222,7 @@ public final class Fingerprints {
                     .add(content);
             String event = view.event();
             outline = (event == null ? hash : hash.add(event)).finish();
-            figures = bare.figures(new Hash(), outline);
+            figures = bare.figures(outline);
         }
         return new RequestHashes(
                 exact(),

@@ -7,7 +7,6 @@ import dev.semel.operation.parts.RequestHashes;
 import dev.semel.operation.parts.Revision;
 import dev.semel.policy.protocol.RpcEnvelope;
 import dev.semel.request.Credentials;
-import dev.semel.request.Hash;
 import dev.semel.request.InvalidRequest;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -45,7 +44,7 @@ public final class Format1Identity {
         Set<JsonPointer> ignored = Fingerprints.ignoredByRoute(view, envelope);
         ignored.addAll(incidental);
         String fingerprint = hashWithout(ignored, view.action(ignored));
-        String credential = Credentials.of(call.headers(), view.secrets()).hash(new Hash());
+        String credential = Credentials.of(call.headers(), view.secrets()).hash();
         String whole = hashWithout(incidental, call.method() + " " + view.pathWithout(incidental));
         String digest = Fingerprints.digest(call, whole, account, credential);
         String unrouted = view.route().isPlain() ? fingerprint : unroutedFingerprint();

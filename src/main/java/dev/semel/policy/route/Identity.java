@@ -3,24 +3,17 @@ package dev.semel.policy.route;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.semel.http.Destination;
 import dev.semel.http.Headers;
-import dev.semel.http.Limits;
 import dev.semel.http.Text;
 import dev.semel.operation.Reason;
 import dev.semel.operation.parts.Subject;
 import dev.semel.policy.expression.Expression;
 import dev.semel.policy.route.DistinguishingHeaders.Field;
-import dev.semel.policy.yaml.Suggestions;
-import dev.semel.request.EventNames;
 import dev.semel.request.Hash;
 import dev.semel.request.InvalidRequest;
 import dev.semel.request.Json;
 import dev.semel.request.PercentEncoding;
-import java.nio.charset.StandardCharsets;
 import java.util.List;
-import java.util.Set;
 import java.util.function.BooleanSupplier;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Which requests are the same operation. How a slot is made is a stored format. */
@@ -32,7 +25,6 @@ public final class Identity {
     public static final String HIDDEN = "hash:";
 
     private static final String SUPERSEDES = "Semel-Supersedes";
-    private static final Pattern QUOTED = Pattern.compile("\"((?:[^\"\\\\]++|\\\\[\"\\\\])*+)\"");
 
     /** What names the operation. */
     public enum Basis {
@@ -96,7 +88,7 @@ public final class Identity {
                 && (given.basis == Basis.INTENT || event == null || !VolatileFields.isMintedKey(given.parts.get(0)))) {
             return given;
         }
-        refuseMisspelt(view.call().headers());
+        KeyHeaders.refuseMisspelt(view.call().headers());
         List<String> others = values(otherKeys());
         if (!others.isEmpty()) {
             // Some vendors, such as PayPal, keep their keys apart for each kind of call.
@@ -118,8 +110,8 @@ public final class Identity {
     }
 
     private @Nullable Key givenKey(boolean onlyIntent) {
-        String intent = keyIn(INTENT);
-        String given = intent != null || onlyIntent ? intent : keyIn(IDEMPOTENCY_KEY);
+        String intent = KeyHeaders.key(view, INTENT);
+        String given = intent != null || onlyIntent ? intent : KeyHeaders.key(view, IDEMPOTENCY_KEY);
         return given == null
                 ? null
                 : new Key(intent != null ? Basis.INTENT : Basis.IDEMPOTENCY_KEY, "", List.of(given));
@@ -141,33 +133,6 @@ public final class Identity {
     /** Whether a key header has a random value, which a resumed run would not repeat. */
     static boolean yieldsToEvent(RequestView view, Field key) {
         return view.event() != null && !key.name().equalsIgnoreCase(INTENT) && VolatileFields.isMintedKey(key.value());
-    }
-
-    /** Its sender believes that the write has a key. */
-    private static void refuseMisspelt(Headers headers) {
-        for (int i = 0; i < headers.size(); i++) {
-            String name = headers.name(i);
-            boolean slipForEvent = name.regionMatches(true, 0, "Sem", 0, 3)
-                    && !name.equalsIgnoreCase(EventNames.HEADER)
-                    && Suggestions.isSlipFor(name, EventNames.HEADER);
-            String meant = Suggestions.isSlipFor(name, INTENT) ? INTENT : slipForEvent ? EventNames.HEADER : null;
-            if (meant != null) {
-                throw new InvalidRequest(Reason.KEY_INVALID, "The header " + name + " must be spelt " + meant + ".");
-            }
-        }
-    }
-
-    public static boolean hasKeyHeader(Headers headers) {
-        if (headers.first(INTENT) != null || headers.first(IDEMPOTENCY_KEY) != null) {
-            return true;
-        }
-        for (int i = 0; i < headers.size(); i++) {
-            if (DistinguishingHeaders.isKey(headers.name(i))
-                    && !headers.value(i).isBlank()) {
-                return true;
-            }
-        }
-        return false;
     }
 
     /** Whether format 1 would have named the request by a header, on this route less its {@code key}. */
@@ -259,7 +224,7 @@ public final class Identity {
 
     /** The older intent is named as this request names its own. */
     Write.@Nullable Superseded superseded() {
-        String older = keyIn(SUPERSEDES);
+        String older = KeyHeaders.key(view, SUPERSEDES);
         if (older == null) {
             return null;
         }
@@ -318,54 +283,5 @@ public final class Identity {
             throw expression.fault("finds no account in this request");
         }
         return Json.text(value);
-    }
-
-    /** The key in a header, bare or quoted. */
-    private @Nullable String keyIn(String name) {
-        String value = only(view.call().headers(), name);
-        if (value == null) {
-            return null;
-        }
-        if (value.startsWith("\"")) {
-            Matcher quoted = QUOTED.matcher(value);
-            if (!quoted.matches()) {
-                throw new InvalidRequest(
-                        Reason.KEY_INVALID, name + " starts with a quote, but is not one quoted string.");
-            }
-            value = quoted.group(1).replaceAll("\\\\(.)", "$1");
-        }
-        if (name.equals(IDEMPOTENCY_KEY) && value.getBytes(StandardCharsets.UTF_8).length != value.length()) {
-            throw new InvalidRequest(Reason.KEY_INVALID, name + " must be ASCII. Percent-encode other characters.");
-        }
-        return checked(PercentEncoding.headerText(value), name, view.limits());
-    }
-
-    /** The key in a header, as it was written. */
-    static @Nullable String header(Headers headers, String name, Limits limits) {
-        String value = only(headers, name);
-        if (value != null) {
-            checked(PercentEncoding.headerText(value).replaceAll("^\"|\"$", ""), name, limits);
-        }
-        return value;
-    }
-
-    private static @Nullable String only(Headers headers, String name) {
-        List<String> values = headers.all(name);
-        if (values.size() > 1 && Set.copyOf(values).size() > 1) {
-            throw new InvalidRequest(Reason.KEY_INVALID, "The request has two different " + name + " headers.");
-        }
-        return values.isEmpty() ? null : values.get(0);
-    }
-
-    static String checked(String key, String what, Limits limits) {
-        if (key.isBlank()) {
-            throw new InvalidRequest(Reason.KEY_INVALID, what + " is empty.");
-        }
-        if (key.codePointCount(0, key.length()) > limits.keyCharacters()) {
-            throw new InvalidRequest(
-                    Reason.KEY_INVALID,
-                    what + " is longer than " + limits.keyCharacters() + " characters (--max-key).");
-        }
-        return key;
     }
 }

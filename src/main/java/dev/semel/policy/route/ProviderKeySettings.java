@@ -65,7 +65,7 @@ record ProviderKeySettings(@Nullable String header, List<String> field, long val
     @Nullable
     String clientsOwn(RequestView view) {
         if (header != null) {
-            return Identity.header(view.call().headers(), header, view.limits());
+            return KeyHeaders.asWritten(view.call().headers(), header, view.limits());
         }
         JsonNode own = view.document().at(place());
         if (own.isMissingNode()
@@ -77,7 +77,7 @@ record ProviderKeySettings(@Nullable String header, List<String> field, long val
             throw new InvalidRequest(
                     Reason.KEY_INVALID, "The idempotency key in the request must be text or a number.");
         }
-        return Identity.checked(Json.text(own), "The idempotency key in the request", view.limits());
+        return KeyHeaders.checked(Json.text(own), "The idempotency key in the request", view.limits());
     }
 
     /** The document with this key in its field. */

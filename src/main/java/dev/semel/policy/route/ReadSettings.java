@@ -11,6 +11,7 @@ import dev.semel.policy.expression.Expression;
 import dev.semel.policy.yaml.Section;
 import dev.semel.policy.yaml.Setting;
 import dev.semel.request.Credentials;
+import dev.semel.request.Form;
 import dev.semel.request.HeaderTree;
 import dev.semel.request.InvalidRequest;
 import dev.semel.request.Json;
@@ -87,8 +88,7 @@ public record ReadSettings(
                 "Cache-Control",
                 "no-cache");
         if (content != null) {
-            sent = sent.plus(
-                    "Content-Type", content.isTextual() ? "application/x-www-form-urlencoded" : "application/json");
+            sent = sent.plus("Content-Type", content.isTextual() ? Form.TYPE : "application/json");
         }
         if (content != null || !method.equals("GET")) {
             sent = sent.plus("Content-Length", Integer.toString(bytes.length));

@@ -19,7 +19,6 @@ import org.jspecify.annotations.Nullable;
 
 /** What a record may show of a request that names no operation. Whatever cannot be read, and so masked, is left out. */
 public record RequestSketch(Subject subject, Revision revision, RecordSettings terms) {
-    private static final int LONGEST_NOTE = 500;
 
     /** Without {@code whole}, the request's body is missing. {@code note} is stored as a summary is. */
     public static RequestSketch of(
@@ -41,7 +40,7 @@ public record RequestSketch(Subject subject, Revision revision, RecordSettings t
                 .map(name -> new Subject.InEvent(
                         name, false, "", "", "", "", Subject.Change.ACTS, List.of(), List.of(), List.of()))
                 .orElse(null);
-        String summary = note == null ? null : Text.shortened(note, LONGEST_NOTE);
+        String summary = note == null ? null : Text.shortened(note, RoutedWrite.LONGEST_NOTE);
         return new RequestSketch(
                 new Subject(route.name, call.tls(), call.destination(), null, null, event),
                 new Revision("", "", "", call.method(), path, summary, null, parameters, RequestHashes.NONE),

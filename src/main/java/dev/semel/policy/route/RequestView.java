@@ -253,7 +253,7 @@ public final class RequestView {
                             member.getKey(),
                             Secrets.mask(member.getKey(), member.getValue()).deepCopy()));
             boolean trusted = !route.credentials.mayReachBody() && !route.redact.mayReachBody();
-            copy.set("body", RecordedParameters.maskedRaw(request, trusted).deepCopy());
+            copy.set("body", RecordedParameters.maskedBody(request, trusted).deepCopy());
             ObjectNode headers = copy.withObjectProperty("headers");
             document().get("headers").properties().stream()
                     .map(Map.Entry::getKey)

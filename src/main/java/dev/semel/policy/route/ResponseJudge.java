@@ -47,13 +47,13 @@ final class ResponseJudge {
     private final @Nullable RpcCall rpc;
     private final boolean graphQl;
 
-    ResponseJudge(RequestView view, Credentials credentials, @Nullable RpcCall rpc) {
+    ResponseJudge(RequestView view, Supplier<RequestView> freshView, Credentials credentials, @Nullable RpcCall rpc) {
+        this.freshView = freshView;
         this.credentials = credentials;
         this.rpc = rpc;
         route = view.route();
         call = view.call();
         limits = view.limits();
-        freshView = view.later();
         graphQl = rpc == null && isGraphQl(view.request());
     }
 
@@ -138,7 +138,7 @@ final class ResponseJudge {
 
     private boolean carriesKey() {
         return route.providerKey != null
-                || Identity.hasKeyHeader(call.headers().without(Headers::isSemels))
+                || KeyHeaders.areIn(call.headers().without(Headers::isSemels))
                 || HttpResponses.namesKey(call, request().content());
     }
 

@@ -22,38 +22,10 @@ import org.jspecify.annotations.Nullable;
 /** One route, with the defaults filled in. Durations are in milliseconds. */
 public final class Route {
     /** Those that {@code defaults} may hold too. */
-    public static final List<String> SETTINGS = List.of(
-            "action",
-            "when",
-            "key",
-            "require-key",
-            "client-key",
-            "scope",
-            "account",
-            "ignore",
-            "credentials",
-            "redact",
-            "summary",
-            "source-revision",
-            "result-id",
-            "timeout",
-            "wait",
-            "missed-window",
-            "repeat-window",
-            "keep-answer",
-            "keep-record",
-            "keep-key",
-            "outcomes",
-            "retry",
-            "provider-key",
-            "stamp",
-            "lookup",
-            "precondition",
-            "approval",
-            "deliver",
-            "errors",
-            "too-large",
-            "protocol");
+    public static final List<String> SETTINGS = List.of("""
+            action when key require-key client-key scope account ignore credentials redact summary source-revision
+            result-id timeout wait missed-window repeat-window keep-answer keep-record keep-key outcomes retry
+            provider-key stamp lookup precondition approval deliver errors too-large protocol""".split("\\s"));
 
     private static final int MOST_TRIES = 100;
 
@@ -79,7 +51,7 @@ public final class Route {
     public final boolean observed;
     public final List<Expression> conditions;
     public final List<Expression> key;
-    public final boolean requireKey;
+    final boolean requireKey;
     final boolean keyPerAttempt;
     final @Nullable String scope;
     public final boolean singleAccount;
@@ -175,8 +147,7 @@ public final class Route {
                         .equals(Optional.of("pass"))
                 && action != Action.DENY
                 && !checksWrites()
-                && key.isEmpty()
-                && !requireKey;
+                && !asksForKeys();
         recordSettings = recordSettings(layers);
         deliver = delivery.isEmpty() ? null : delivery.get().within(recordSettings);
         rules = IdentityRules.of(this, layers);
@@ -206,6 +177,20 @@ public final class Route {
                     + " or write keep-record: forever to keep records whole until then.");
         }
         return terms.withKeepRecord(keepRecord);
+    }
+
+    /** Whether it is the route of the writes that no other matches. */
+    public boolean isFallback() {
+        return matches.isEmpty();
+    }
+
+    public boolean asksForKeys() {
+        return requireKey || !key.isEmpty();
+    }
+
+    /** Whether it denies requests, or holds them for an approval or a precondition. */
+    public boolean isGuard() {
+        return action == Action.DENY || (action == Action.PROTECT && checksWrites());
     }
 
     /** Whether its writes must pass an approver or a precondition, so that none may slip by unprotected. */

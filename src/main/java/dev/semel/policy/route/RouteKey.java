@@ -35,7 +35,7 @@ final class RouteKey {
                     : JsonNodeFactory.instance.arrayNode().addAll(values);
             spelt(all, expression).forEach(part -> parts.add(Json.text(part)));
         }
-        String whole = Identity.checked(String.join("/", parts), "The value of the route's key", view.limits());
+        String whole = KeyHeaders.checked(String.join("/", parts), "The value of the route's key", view.limits());
         if (whole.indexOf(UNDECODABLE) >= 0) {
             throw new InvalidRequest(
                     Reason.KEY_INVALID, "The value of the route's key is not UTF-8, so it could pass for another.");

@@ -23,9 +23,7 @@ import dev.semel.policy.protocol.ToolCall;
 import dev.semel.request.Baggage;
 import dev.semel.request.Credentials;
 import dev.semel.request.Encodings;
-import dev.semel.request.Hash;
 import dev.semel.request.InvalidRequest;
-import dev.semel.request.NamedCaller;
 import dev.semel.request.Signatures;
 import dev.semel.request.SignedHeaders;
 import dev.semel.request.secrets.RecordedParameters;
@@ -52,7 +50,7 @@ public record RoutedWrite(
         Proposal proposal,
         @Nullable Superseded supersedes)
         implements Write {
-    private static final int LONGEST_NOTE = 500;
+    static final int LONGEST_NOTE = 500;
 
     /** An approver should see all that is approved. */
     private static final int PARAMETERS_FOR_APPROVAL = 256 << 10;
@@ -67,7 +65,9 @@ public record RoutedWrite(
         Route route = view.route();
         Request call = view.call();
         Credentials credentials = view.credentials();
-        ResponseJudge responses = new ResponseJudge(view, credentials, dialect instanceof RpcCall rpc ? rpc : null);
+        Supplier<RequestView> freshView = view.later();
+        ResponseJudge responses =
+                new ResponseJudge(view, freshView, credentials, dialect instanceof RpcCall rpc ? rpc : null);
         RpcEnvelope envelope = RpcEnvelope.of(dialect);
         String tenant = Identity.account(view);
         Identity identity = new Identity(view, envelope.tool(), namespace, tenant);
@@ -118,7 +118,7 @@ public record RoutedWrite(
         return new RoutedWrite(
                 route,
                 call,
-                view.later(),
+                freshView,
                 dialect,
                 responses,
                 lookUp,
@@ -136,11 +136,7 @@ public record RoutedWrite(
         }
         return view.route().deliver == null
                 ? credential
-                : NamedCaller.of(
-                                fingerprints.steady(view.credentials()),
-                                view.limits().jsonDepth())
-                        .refreshable()
-                        .hash(new Hash());
+                : fingerprints.caller().refreshable().hash();
     }
 
     /** The same for a route that is only observed. */
@@ -274,8 +270,8 @@ public record RoutedWrite(
             case 400, 403 ->
                 !Signatures.of(freshView.get().request())
                         .steady(credentials)
-                        .hash(new Hash())
-                        .equals(credentials.hash(new Hash()));
+                        .hash()
+                        .equals(credentials.hash());
             case 404 -> Mcp.needsItsSession(call);
             default -> false;
         };
@@ -293,7 +289,7 @@ public record RoutedWrite(
 
     @Override
     public Predicate<byte[]> endOfAnswer() {
-        return dialect instanceof ToolCall tool ? new EventStream(tool::endsWith) : chunk -> false;
+        return dialect instanceof ToolCall tool ? new EventStream(tool::isAnsweredBy) : chunk -> false;
     }
 
     @Override

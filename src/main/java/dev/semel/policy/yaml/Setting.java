@@ -8,9 +8,12 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.yaml.snakeyaml.nodes.MappingNode;
 import org.yaml.snakeyaml.nodes.Node;
@@ -150,6 +153,10 @@ public record Setting(
             throw error("is an empty list. Put something in it, or remove it.");
         }
         return items();
+    }
+
+    public <T> Set<T> setOf(Function<Setting, T> reader) {
+        return someItems().stream().map(reader).collect(Collectors.toUnmodifiableSet());
     }
 
     public Setting named(String otherName) {

@@ -41,8 +41,8 @@ public final class AnswerExcerpt {
         body = answer.body().length > MOST_SEARCHED
                 ? null
                 : Encodings.decodeWithin(answer.headers(), answer.body(), MOST_SEARCHED);
-        echoes = new Echoes(
-                Stream.concat(known, body == null ? Stream.empty() : SecretsInContext.markedIn(answer, body, path)));
+        echoes = new Echoes(Stream.concat(
+                known, body == null ? Stream.empty() : SecretsInContext.markedSecrets(answer, body, path)));
         if (recorded.contains(Secrets.MASK)) {
             noteMaskedNames("", Masking.parsed(recorded));
         }
@@ -66,7 +66,7 @@ public final class AnswerExcerpt {
                         Stream.of(request.path().split("/")))
                 .flatMap(values -> values);
         Stream<String> known = Stream.concat(
-                SecretsInContext.maskedIn(request, shown),
+                SecretsInContext.hiddenValues(request, shown),
                 SecretsInContext.parts(outsideTheBody).filter(part -> !shown.contains(part)));
         return new AnswerExcerpt(answer, path, shown, known).document();
     }

@@ -18,8 +18,9 @@ public final class RecordedAnswer {
     /** Takes the write's document as it was sent and as it is shown, and any further secrets that went with the read. */
     public RecordedAnswer(JsonNode sent, JsonNode shown, List<String> others) {
         String visible = shown.toString();
-        echoes = new Echoes(SecretsInContext.parts(Stream.concat(others.stream(), SecretsInContext.masked(shown, sent)))
-                .filter(secret -> !visible.contains(secret)));
+        echoes = new Echoes(
+                SecretsInContext.parts(Stream.concat(others.stream(), SecretsInContext.valuesUnderMasks(shown, sent)))
+                        .filter(secret -> !visible.contains(secret)));
     }
 
     /** A copy of the body without its secrets. Text that speaks of one and cannot be taken apart is hidden whole. */

@@ -24,7 +24,7 @@ public final class RecordedParameters {
     public static byte[] of(ParsedRequest request, String shownPath) {
         JsonNode query = Secrets.mask("query", request.query.value());
         if (!(request.body instanceof JsonBody json)) {
-            return of(request, shownPath, query, maskedRaw(request, true), USUAL_LIMIT);
+            return of(request, shownPath, query, maskedBody(request, true), USUAL_LIMIT);
         }
         byte[] bytes = json.bytes();
         JsonNode sample = json.sample();
@@ -49,7 +49,7 @@ public final class RecordedParameters {
      *
      * @param trusted false if the route knows of secrets in its bodies, which it cannot pick out of raw text
      */
-    public static JsonNode maskedRaw(ParsedRequest request, boolean trusted) {
+    public static JsonNode maskedBody(ParsedRequest request, boolean trusted) {
         if (!(request.body instanceof RawBody raw) || !request.hasRawBody()) {
             return Secrets.maskBody(request.path(), request.body.value());
         }

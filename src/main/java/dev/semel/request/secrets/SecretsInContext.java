@@ -56,7 +56,7 @@ public final class SecretsInContext {
         }
         Stream<String> sought = Stream.concat(
                 credentials.stream().filter(secret -> !shown.contains(secret)),
-                masked ? maskedIn(request.get(), shown) : Stream.empty());
+                masked ? hiddenValues(request.get(), shown) : Stream.empty());
         String text = searched(answer, body);
         return marked(answer, text, sought, madeKeys(text, path).findAny().isPresent());
     }
@@ -77,7 +77,7 @@ public final class SecretsInContext {
     }
 
     /** The secrets for which an answer was {@link #marked}. */
-    static Stream<String> markedIn(Response answer, byte[] body, String path) {
+    static Stream<String> markedSecrets(Response answer, byte[] body, String path) {
         String text = searched(answer, body);
         Stream<String> echoes = PLACE.matcher(String.valueOf(answer.headers().first(MARK)))
                 .results()
@@ -111,7 +111,7 @@ public final class SecretsInContext {
     }
 
     /** What the request holds and its record, {@code shown}, does not. */
-    static Stream<String> maskedIn(ParsedRequest request, String shown) {
+    static Stream<String> hiddenValues(ParsedRequest request, String shown) {
         JsonNode record = Masking.parsed(shown);
         // The record shows only the start of a large body, whose whole tree might not fit in memory.
         JsonNode sent = request.body instanceof JsonBody json ? json.sample() : request.body.value();
@@ -120,8 +120,8 @@ public final class SecretsInContext {
                 : Stream.empty();
         return parts(Stream.of(
                                 segments,
-                                masked(record.path("query"), request.query.value()),
-                                masked(record.path("body"), sent))
+                                valuesUnderMasks(record.path("query"), request.query.value()),
+                                valuesUnderMasks(record.path("body"), sent))
                         .flatMap(values -> values))
                 .filter(value -> !shown.contains(value));
     }
@@ -135,14 +135,14 @@ public final class SecretsInContext {
     }
 
     /** The values that were sent where the record has a mask, but for those that any answer may hold. */
-    static Stream<String> masked(JsonNode shown, JsonNode sent) {
+    static Stream<String> valuesUnderMasks(JsonNode shown, JsonNode sent) {
         if (shown.isObject()) {
             return shown.propertyStream()
                     .filter(member -> !SecretNames.isCursor(SecretNames.plain(member.getKey())))
-                    .flatMap(member -> masked(member.getValue(), sent.path(member.getKey())));
+                    .flatMap(member -> valuesUnderMasks(member.getValue(), sent.path(member.getKey())));
         }
         if (shown.isArray()) {
-            return IntStream.range(0, shown.size()).boxed().flatMap(i -> masked(shown.get(i), sent.path(i)));
+            return IntStream.range(0, shown.size()).boxed().flatMap(i -> valuesUnderMasks(shown.get(i), sent.path(i)));
         }
         return shown.asText().contains(Secrets.MASK) ? leaves(sent) : Stream.empty();
     }

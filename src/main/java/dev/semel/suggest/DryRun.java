@@ -23,7 +23,7 @@ import java.util.Optional;
 import java.util.TreeMap;
 
 /** What some routes would have made of recorded writes. It sends nothing and changes no record. */
-public final class Rehearsal {
+public final class DryRun {
     private static final int MOST_ENDPOINTS = 200;
 
     private final Policy policy;
@@ -41,7 +41,7 @@ public final class Rehearsal {
     /** One line of the report. */
     public record Line(String endpoint, int count, String text, String example, boolean stops) {}
 
-    public Rehearsal(Policy policy) {
+    public DryRun(Policy policy) {
         this.policy = policy;
     }
 
