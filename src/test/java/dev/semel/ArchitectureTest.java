@@ -24,7 +24,7 @@ class ArchitectureTest {
             http operation.parts operation runtime certificates telemetry request request.secrets
             policy.yaml policy.expression policy.match policy.protocol policy.route policy
             ledger ledger.format ledger.store ledger.redis ledger.sqlite observe search outage
-            upstream attempt reconcile webhook gate delivery proxy.response proxy.tunnel proxy console.content console suggest
+            upstream background attempt reconcile webhook gate delivery proxy.response proxy.tunnel proxy console.content console suggest
             cli.options app cli.run cli.ops cli.check cli.doctor cli.demo cli""".split("\\s+"));
 
     private static final int MOST_TYPES = 34;

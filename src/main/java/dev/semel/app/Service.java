@@ -1,5 +1,6 @@
 package dev.semel.app;
 
+import dev.semel.background.Rounds;
 import dev.semel.cli.options.CommandFailure;
 import dev.semel.cli.options.ServiceOptions;
 import dev.semel.cli.options.Urls;
@@ -105,7 +106,7 @@ public final class Service implements AutoCloseable {
         }
         loop.run(() -> plan.policy().webhook().filter(target -> !onlyObserves()).ifPresent(target -> {
             Upstream sender = new Upstream(vertx, plan.upstream(), reporter::warn);
-            new WebhookSender(vertx, ledger, sender, target, reporter, () -> stopping).start();
+            new WebhookSender(ledger, sender, target, new Rounds(sender.timers(), reporter, () -> stopping)).start();
         }));
         loop.run(() -> watchObserving(sidecar, observations));
         loop.await(() -> {

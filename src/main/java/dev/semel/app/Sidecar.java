@@ -1,6 +1,9 @@
 package dev.semel.app;
 
 import dev.semel.attempt.StopSwitch;
+import dev.semel.background.ApprovalExpiry;
+import dev.semel.background.Compactor;
+import dev.semel.background.Rounds;
 import dev.semel.certificates.Authority;
 import dev.semel.delivery.Deliverer;
 import dev.semel.gate.Gate;
@@ -14,8 +17,6 @@ import dev.semel.policy.ObservedRoutes;
 import dev.semel.policy.Policy;
 import dev.semel.proxy.ProxyContext;
 import dev.semel.proxy.ProxyServer;
-import dev.semel.reconcile.ApprovalExpiry;
-import dev.semel.reconcile.Compactor;
 import dev.semel.reconcile.Reconciler;
 import dev.semel.reconcile.Sweeper;
 import dev.semel.runtime.Offloader;
@@ -70,14 +71,14 @@ final class Sidecar {
                 ledger, sender, routes, limits, upstream.timers(), offloader, telemetry, new SecureRandom());
         gate = new Gate(services, plan.options().drill(), limits);
         observer = new Observer(observations, services, limits);
-        sweeper = new Sweeper(ledger, services.reconciler(), services.timers(), telemetry);
-        approvals = new ApprovalExpiry(ledger, services.timers(), telemetry, gate::isDraining);
-        compactor = new Compactor(ledger, services.timers(), telemetry, services.random(), gate::isDraining);
+        Rounds rounds = new Rounds(services.timers(), telemetry, gate::isDraining);
+        sweeper = new Sweeper(ledger, services.reconciler(), rounds);
+        approvals = new ApprovalExpiry(ledger, rounds);
+        compactor = new Compactor(ledger, rounds, services.random());
         deliverer = new Deliverer(
                 gate,
                 ledger,
-                services.timers(),
-                telemetry,
+                rounds,
                 new Deliverer.Routes(
                         saved -> offloader.call(() -> live.current().decide(saved)), live::current));
         proxy = authority == null
@@ -136,8 +137,7 @@ final class Sidecar {
     /** Takes no new work, and completes once what is under way is answered and stored, or after {@code millis}. */
     Future<Void> drain(long millis) {
         gate.drain();
-        sweeper.stop();
-        deliverer.stop();
+
         if (proxy != null) {
             proxy.stopListening();
         }

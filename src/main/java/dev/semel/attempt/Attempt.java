@@ -25,7 +25,7 @@ public final class Attempt implements AttemptListener {
     private static final Outcome UNREAD =
             new Outcome.Lost(UnknownCause.INCONCLUSIVE_ANSWER, "there was no memory to spare for reading the answer");
 
-    private static final SendResult PAUSED = new SendResult.NotSent(StopSwitch.PAUSED.detail(), false);
+    private static final SendResult PAUSED = new SendResult.NotSent(Outcome.Unsent.PAUSED.detail(), false);
     private static final SendResult PAUSES_UNKNOWN = new SendResult.NotSent(StopSwitch.NOT_KNOWN.detail(), false);
     private static final SendResult STALE = new SendResult.NotSent("its precondition was read too long before", false);
 
@@ -138,11 +138,7 @@ public final class Attempt implements AttemptListener {
 
     /** Stores the outcome, and any answer that comes after the deadline too. Never fails. */
     public Future<Recorded> record(Judged judged) {
-        span.end(
-                judged.outcome(),
-                judged.sent() instanceof SendResult.Answered given
-                        ? given.answer().status()
-                        : 0);
+        span.end(judged.outcome(), statusOf(judged.sent()));
         if (judged.outcome() instanceof Outcome.Lost lost && !reserved.isBeingResent()) {
             runner.telemetry().becameUnknown(runner.recorder().settled(reserved, lost), lost.cause());
         }
@@ -150,6 +146,11 @@ public final class Attempt implements AttemptListener {
             runner.telemetry().upstreamTime(judged.upstreamNanos());
         }
         return within.step("ledger record").until(store(judged), Recorded::operation);
+    }
+
+    /** The target's status; 0 if it gave no answer. */
+    public static int statusOf(SendResult sent) {
+        return sent instanceof SendResult.Answered given ? given.answer().status() : 0;
     }
 
     private Future<Recorded> store(Judged judged) {
@@ -225,9 +226,7 @@ public final class Attempt implements AttemptListener {
     private long timeLeft() {
         SavedRequest saved = reserved.saved();
         // Only the confirmed reservation shows for certain that no loss has been accepted since the request was saved.
-        if (saved != null
-                && reserved.isBeingDelivered()
-                && ledger.generation(reserved.id()) > saved.bounds().generation()) {
+        if (saved != null && reserved.isBeingDelivered() && saved.predatesLoss(ledger.generation(reserved.id()))) {
             return 0;
         }
         Approval approval = reserved.approval();

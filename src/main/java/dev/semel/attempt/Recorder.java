@@ -3,10 +3,10 @@ package dev.semel.attempt;
 import dev.semel.ledger.Ledger;
 import dev.semel.ledger.LedgerUnavailable;
 import dev.semel.operation.AttemptTransitions;
-import dev.semel.operation.EventRule.Overwrite;
 import dev.semel.operation.NoKeyRule;
 import dev.semel.operation.Operation;
 import dev.semel.operation.Outcome;
+import dev.semel.operation.Overwrite;
 import dev.semel.operation.parts.JournalEntry;
 import dev.semel.telemetry.Telemetry;
 import io.vertx.core.Future;
@@ -19,12 +19,12 @@ public final class Recorder {
     private static final Outcome UNCONFIRMED = new Outcome.Unsent("the ledger did not confirm the reservation");
 
     private final Ledger ledger;
-    private final LedgerRetryQueue backlog;
+    private final LedgerRetryQueue retryQueue;
     private final Telemetry telemetry;
 
-    public Recorder(Ledger ledger, LedgerRetryQueue backlog, Telemetry telemetry) {
+    public Recorder(Ledger ledger, LedgerRetryQueue retryQueue, Telemetry telemetry) {
         this.ledger = ledger;
-        this.backlog = backlog;
+        this.retryQueue = retryQueue;
         this.telemetry = telemetry;
     }
 
@@ -35,7 +35,7 @@ public final class Recorder {
     public Future<Ledger.Written> reserve(@Nullable Operation found, Operation attempt) {
         return ledger.write(found, attempt).onFailure(failure -> {
             if (failure instanceof LedgerUnavailable unavailable && unavailable.mayHaveRun()) {
-                backlog.add(attempt.id().slot(), () -> takeBack(found, attempt));
+                retryQueue.add(attempt.id().slot(), () -> takeBack(found, attempt));
             }
         });
     }
@@ -55,7 +55,7 @@ public final class Recorder {
         });
     }
 
-    /** Stores an outcome, or leaves it to the backlog. Never fails: it gives the record as it is or is going to be. */
+    /** Stores an outcome, or leaves it to the retry queue. Never fails: it gives the record as it is or is going to be. */
     Future<Attempt.Recorded> record(Operation attempt, Attempt.Judged judged) {
         Outcome outcome = judged.outcome();
         // Encoding a large answer can throw, and that must not lose the outcome.
@@ -72,7 +72,7 @@ public final class Recorder {
     }
 
     void recordLater(Operation attempt, Outcome outcome) {
-        backlog.add(attempt.id().slot(), () -> store(attempt, outcome));
+        retryQueue.add(attempt.id().slot(), () -> store(attempt, outcome));
     }
 
     /** A transition of the record as it stands at some time. */
@@ -82,21 +82,21 @@ public final class Recorder {
 
     /** Changes a record in the background, however long the ledger is away. */
     public void amend(Operation seen, Amendment amendment) {
-        backlog.add(seen.id().slot(), () -> update(seen, amendment));
+        retryQueue.add(seen.id().slot(), () -> update(seen, amendment));
     }
 
     /** Notes in the background that the caller of the attempt or replay that left the record as {@code seen} has its answer. */
-    public void markDelivered(Operation seen) {
-        backlog.add(seen.id().slot(), new DeliveryMark(seen)::store);
+    public void markReceived(Operation seen) {
+        retryQueue.add(seen.id().slot(), new ReceiptMark(seen)::store);
     }
 
-    /** A mark that was stored again after a lost reply would count another caller's replay as delivered. */
-    private final class DeliveryMark {
+    /** A mark that was stored again after a lost reply would count another caller's replay as received. */
+    private final class ReceiptMark {
         private final Operation seen;
         private Operation tried;
         private @Nullable Operation unconfirmed;
 
-        DeliveryMark(Operation seen) {
+        ReceiptMark(Operation seen) {
             this.seen = seen;
             tried = seen;
         }
@@ -115,15 +115,15 @@ public final class Recorder {
                 return Optional.empty();
             }
             tried = current;
-            return NoKeyRule.delivered(current, seen, now);
+            return NoKeyRule.received(current, seen, now);
         }
     }
 
-    /** Voids the answers that a write makes stale. Never fails: what cannot be stored now is left to the backlog. */
+    /** Voids the answers that a write makes stale. Never fails: what cannot be stored now is left to the retry queue. */
     public Future<Void> voidAnswers(List<Operation> stale, Overwrite by) {
         stale.forEach(operation -> amend(operation, by::applyTo));
         return Future.all(stale.stream()
-                        .map(operation -> backlog.catchUp(operation.id().slot()))
+                        .map(operation -> retryQueue.catchUp(operation.id().slot()))
                         .toList())
                 .mapEmpty();
     }

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 
 /** What this process knows of the pauses. It reads them in the background, so that a write need not. */
 public final class StopSwitch {
-    public static final Outcome.Unsent PAUSED = Outcome.Unsent.PAUSED;
+
     public static final Outcome.Unsent NOT_KNOWN =
             new Outcome.Unsent("the ledger did not say whether its route is paused");
 

@@ -1,6 +1,6 @@
 package dev.semel.delivery;
 
-import dev.semel.attempt.BackgroundFailures;
+import dev.semel.background.Rounds;
 import dev.semel.gate.CallerResult;
 import dev.semel.gate.Gate;
 import dev.semel.gate.RequestContext;
@@ -14,8 +14,6 @@ import dev.semel.operation.parts.Obstacle;
 import dev.semel.operation.parts.OperationId;
 import dev.semel.operation.parts.SavedRequest;
 import dev.semel.policy.RouteDecision;
-import dev.semel.runtime.Timers;
-import dev.semel.telemetry.Telemetry;
 import io.vertx.core.Future;
 import java.util.Collections;
 import java.util.HashMap;
@@ -38,12 +36,9 @@ public final class Deliverer {
 
     private final Gate gate;
     private final Ledger ledger;
-    private final Timers timers;
-    private final Telemetry telemetry;
+    private final Rounds rounds;
     private final Routes routes;
     private final Map<OperationId, Destination> underWay = new HashMap<>();
-    private @Nullable String cursor;
-    private boolean stopped;
 
     /**
      * What delivering asks of the routes.
@@ -52,42 +47,32 @@ public final class Deliverer {
      */
     public record Routes(Function<Request, Future<RouteDecision>> router, Supplier<?> inForce) {}
 
-    public Deliverer(Gate gate, Ledger ledger, Timers timers, Telemetry telemetry, Routes routes) {
+    public Deliverer(Gate gate, Ledger ledger, Rounds rounds, Routes routes) {
         this.gate = gate;
         this.ledger = ledger;
-        this.timers = timers;
-        this.telemetry = telemetry;
+        this.rounds = rounds;
         this.routes = routes;
     }
 
     public void start() {
-        timers.after(cursor == null ? PERIOD_MILLIS : BETWEEN_PAGES_MILLIS, () -> {
-            String from = cursor;
-            cursor = null;
-            if (!stopped) {
-                // Inside a step, a thrown exception ends this round and not the next.
-                Future.succeededFuture()
-                        .compose(begun -> ledger.due(Ledger.Queue.DELIVERIES, ledger.now(), from, PAGE))
-                        .andThen(read -> {
-                            if (read.succeeded()) {
-                                cursor = read.result().next();
-                                read.result().items().forEach(this::take);
-                            }
-                        })
-                        .onFailure(BackgroundFailures.reportTo(telemetry))
-                        .onComplete(ended -> start());
-            }
-        });
+        goOn(null);
     }
 
-    /** An attempt that is under way goes on, and the gate waits for it. */
-    public void stop() {
-        stopped = true;
+    private void goOn(@Nullable String cursor) {
+        rounds.runAfter(cursor == null ? PERIOD_MILLIS : BETWEEN_PAGES_MILLIS, () -> takePage(cursor), this::goOn);
+    }
+
+    /** Gives the cursor of the next page, or null. */
+    private Future<String> takePage(@Nullable String cursor) {
+        return ledger.due(Ledger.Queue.DELIVERIES, ledger.now(), cursor, PAGE).map(page -> {
+            page.items().forEach(this::take);
+            return page.next();
+        });
     }
 
     private void take(Operation due) {
         Destination destination = due.subject().destination();
-        if (stopped
+        if (rounds.isStopped()
                 || underWay.containsKey(due.id())
                 || underWay.size() >= MOST_AT_ONCE
                 || Collections.frequency(underWay.values(), destination) >= MOST_AT_ONE_DESTINATION) {
@@ -96,7 +81,7 @@ public final class Deliverer {
         underWay.put(due.id(), destination);
         Future.succeededFuture(due)
                 .compose(this::attendTo)
-                .onFailure(BackgroundFailures.reportTo(telemetry))
+                .onFailure(rounds::report)
                 .onComplete(ended -> underWay.remove(due.id()));
     }
 
@@ -145,10 +130,10 @@ public final class Deliverer {
         if (result.reason() == Reason.BAD_REQUEST) {
             // An edited stamp no longer fits the request.
             store(claimed, DeliveryTransitions.stop(claimed, Obstacle.ROUTE_CHANGED, ledger.now()))
-                    .onFailure(BackgroundFailures.reportTo(telemetry));
+                    .onFailure(rounds::report);
         } else if (after != null) {
             if (result.reason() == Reason.FORWARDED || result.reason() == Reason.PRECONDITION_FAILED) {
-                telemetry.delivered(after);
+                rounds.telemetry().delivered(after);
             }
             reportObstacle(claimed, after);
         }
@@ -166,7 +151,7 @@ public final class Deliverer {
     private void reportObstacle(Operation before, Operation after) {
         Obstacle obstacle = obstacleOf(after);
         if (obstacle != null && obstacle != Obstacle.SETTLED && obstacle != obstacleOf(before)) {
-            telemetry.deliveryStopped(after, obstacle);
+            rounds.telemetry().deliveryStopped(after, obstacle);
         }
     }
 

@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 final class CallerAttempt implements AttemptListener {
     private final Gate gate;
     private final Caller caller;
-    private final DeliveryTracker delivery;
+    private final ReceiptTracker receipt;
     private final Write write;
     private final Operation reserved;
     private final Attempt attempt;
@@ -26,11 +26,10 @@ final class CallerAttempt implements AttemptListener {
     private boolean streaming;
     private boolean overdue;
 
-    CallerAttempt(
-            Gate gate, Caller caller, DeliveryTracker delivery, Write write, Operation reserved, Attempt attempt) {
+    CallerAttempt(Gate gate, Caller caller, ReceiptTracker receipt, Write write, Operation reserved, Attempt attempt) {
         this.gate = gate;
         this.caller = caller;
-        this.delivery = delivery;
+        this.receipt = receipt;
         this.write = write;
         this.reserved = reserved;
         this.attempt = attempt;
@@ -61,7 +60,7 @@ final class CallerAttempt implements AttemptListener {
 
     @Override
     public long moreTime() {
-        if (!write.proposal().patient() || delivery.isMissed() || caller.delivers() != null || gate.isDraining()) {
+        if (!write.proposal().patient() || receipt.isMissed() || caller.delivers() != null || gate.isDraining()) {
             return 0;
         }
         attempt.prolong(write.proposal().timeout());
@@ -79,7 +78,7 @@ final class CallerAttempt implements AttemptListener {
     }
 
     /** What the attempt is judged by, which in a drill is not what came. */
-    SendResult received(SendResult sent) {
+    SendResult heard(SendResult sent) {
         unclaimed = sent;
         if (!(sent instanceof SendResult.Answered) || drill != Drill.LOSE_TARGET_ANSWER) {
             return sent;
@@ -90,7 +89,7 @@ final class CallerAttempt implements AttemptListener {
 
     /** The answer's memory is given back once the ledger has the result. */
     void releaseOnceStored() {
-        gate.services().backlog().afterWrites(reserved.id().slot(), stored::tryComplete);
+        gate.services().retryQueue().afterWrites(reserved.id().slot(), stored::tryComplete);
     }
 
     CallerResult handOver(Operation operation, SendResult.Answered answered) {

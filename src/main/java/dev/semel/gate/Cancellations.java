@@ -13,35 +13,35 @@ final class Cancellations {
     private static final long CROSSING_MILLIS = 1_000;
 
     private final Timers timers;
-    private final Map<String, Map<DeliveryTracker, Promise<Void>>> running = new HashMap<>();
-    private final Map<String, DeliveryTracker> justAnswered = new HashMap<>();
+    private final Map<String, Map<ReceiptTracker, Promise<Void>>> running = new HashMap<>();
+    private final Map<String, ReceiptTracker> justAnswered = new HashMap<>();
 
     Cancellations(Timers timers) {
         this.timers = timers;
     }
 
-    void begin(String callId, DeliveryTracker delivery) {
-        running.computeIfAbsent(callId, id -> new LinkedHashMap<>()).put(delivery, Promise.promise());
+    void begin(String callId, ReceiptTracker receipt) {
+        running.computeIfAbsent(callId, id -> new LinkedHashMap<>()).put(receipt, Promise.promise());
     }
 
-    void end(String callId, DeliveryTracker delivery) {
-        Map<DeliveryTracker, Promise<Void>> calls = running.getOrDefault(callId, new HashMap<>());
-        Promise<Void> ended = calls.remove(delivery);
+    void end(String callId, ReceiptTracker receipt) {
+        Map<ReceiptTracker, Promise<Void>> calls = running.getOrDefault(callId, new HashMap<>());
+        Promise<Void> ended = calls.remove(receipt);
         if (calls.isEmpty()) {
             running.remove(callId);
         }
         if (ended != null) {
             ended.complete();
         }
-        justAnswered.put(callId, delivery);
-        timers.after(CROSSING_MILLIS, () -> justAnswered.remove(callId, delivery));
+        justAnswered.put(callId, receipt);
+        timers.after(CROSSING_MILLIS, () -> justAnswered.remove(callId, receipt));
     }
 
     /** Clients without a session may share an id, and then any of their calls may be the one. Completes when they have ended. */
     Future<?> cancel(String callId) {
-        Map<DeliveryTracker, Promise<Void>> calls = Map.copyOf(running.getOrDefault(callId, Map.of()));
-        DeliveryTracker crossed = justAnswered.get(callId);
-        calls.keySet().forEach(DeliveryTracker::missed);
+        Map<ReceiptTracker, Promise<Void>> calls = Map.copyOf(running.getOrDefault(callId, Map.of()));
+        ReceiptTracker crossed = justAnswered.get(callId);
+        calls.keySet().forEach(ReceiptTracker::missed);
         if (calls.isEmpty() && crossed != null) {
             crossed.missed();
         }

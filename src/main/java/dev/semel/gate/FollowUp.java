@@ -22,7 +22,7 @@ import java.util.OptionalLong;
 final class FollowUp {
     private final Gate gate;
     private final GateServices services;
-    private final Places.Place place;
+    private final Capacity.Place place;
     private final Write write;
     private final Caller caller;
     private final Reservation reservation;
@@ -43,7 +43,7 @@ final class FollowUp {
 
     FollowUp(
             Gate gate,
-            Places.Place place,
+            Capacity.Place place,
             Write write,
             Caller caller,
             Reservation reservation,
@@ -61,15 +61,6 @@ final class FollowUp {
 
     Future<Next> withoutAttempt(Reservation.Result result) {
         Operation operation = result.operation();
-        if (result instanceof Reservation.Held held
-                && held.reason() == Reason.NOT_SENT
-                && reservation.checks().isDue(operation)) {
-            return readPrecondition(operation);
-        }
-        if (caller.delivers() != null && result instanceof Reservation.Held held) {
-            // Semel's own pass is no repeat, and does not wait: the request falls due again.
-            return done(results.held(held.reason(), operation, ""));
-        }
         if (result instanceof Reservation.PossibleRetry) {
             services.ledger().noteRepeat(operation, Reason.POSSIBLE_RETRY);
             noteOtherParameters(operation);
@@ -78,6 +69,13 @@ final class FollowUp {
         if (!(result instanceof Reservation.Held held)) {
             noteRepeat(operation, Reason.IN_FLIGHT);
             return done(results.overlap(operation));
+        }
+        if (held.reason() == Reason.NOT_SENT && reservation.checks().isDue(operation)) {
+            return readPrecondition(operation);
+        }
+        if (caller.delivers() != null) {
+            // Semel's own pass is no repeat, and does not wait: the request falls due again.
+            return done(results.held(held.reason(), operation, ""));
         }
         if (held.reason() == Reason.OUTCOME_UNKNOWN
                 && !reconciled
@@ -122,7 +120,7 @@ final class FollowUp {
                 return attempt.stored() ? Future.succeededFuture(again(operation)) : done(inDoubt);
             }
         }
-        if (outcome.equals(StopSwitch.PAUSED)) {
+        if (outcome.equals(Outcome.Unsent.PAUSED)) {
             return done(results.held(Reason.PAUSED, operation, ""));
         }
         if (outcome.equals(StopSwitch.NOT_KNOWN) && !attempt.stored()) {
@@ -204,7 +202,7 @@ final class FollowUp {
 
     private Future<Next> await(Operation seen, long until) {
         waited = true;
-        return OperationPoller.awaitChange(services, seen, until, this::mayWait, gate.places()::millisBetweenReads)
+        return OperationPoller.awaitChange(services, seen, until, this::mayWait, gate.capacity()::millisBetweenReads)
                 .compose(current -> {
                     // Revising it back would void the approval of the newer request, which would then do the same.
                     boolean overtaken = write.isRevisionOf(seen)

@@ -2,8 +2,8 @@ package dev.semel.gate;
 
 import dev.semel.http.Limits;
 import dev.semel.http.Request;
-import dev.semel.operation.EventRule.Overwrite;
 import dev.semel.operation.Operation;
+import dev.semel.operation.Overwrite;
 import dev.semel.operation.Reason;
 import dev.semel.operation.parts.Subject;
 import dev.semel.policy.protocol.UrlHash;
@@ -22,7 +22,7 @@ public final class Gate {
     private final GateServices services;
     private final Drill drill;
     private final int mostWrites;
-    private final Places places;
+    private final Capacity capacity;
     private final Cancellations cancellations;
     private final Handover handover;
     private boolean draining;
@@ -31,7 +31,7 @@ public final class Gate {
         this.services = services;
         this.drill = drill;
         mostWrites = limits.writes();
-        places = new Places(limits, services.telemetry());
+        capacity = new Capacity(limits, services.telemetry());
         cancellations = new Cancellations(services.timers());
         handover = new Handover(services.timers());
     }
@@ -42,15 +42,15 @@ public final class Gate {
     }
 
     /** Gives a write a place among those in flight, if there is one, until its context closes. */
-    boolean admit(RequestContext context, Places.Place place, Write write, DeliveryTracker delivery) {
-        if (draining || places.writing() + services.backlog().size() >= mostWrites) {
+    boolean admit(RequestContext context, Capacity.Place place, Write write, ReceiptTracker receipt) {
+        if (draining || capacity.writing() + services.retryQueue().size() >= mostWrites) {
             return false;
         }
         place.take();
         String callId = write.callId();
         if (callId != null) {
-            cancellations.begin(callId, delivery);
-            context.onClose(() -> cancellations.end(callId, delivery));
+            cancellations.begin(callId, receipt);
+            context.onClose(() -> cancellations.end(callId, receipt));
         }
         Subject subject = write.proposal().subject();
         String account = subject.account();
@@ -72,7 +72,7 @@ public final class Gate {
 
     /** Voids the owed answers that a passed request makes stale. Never fails, and ends within a second. */
     public Future<Void> beforePassing(Request head) {
-        if (!RelatedOperations.overwrites(head.method())) {
+        if (!Overwrite.isMethod(head.method())) {
             return Future.succeededFuture();
         }
         String url = UrlHash.hash(head.destination(), head.target());
@@ -98,8 +98,8 @@ public final class Gate {
 
     /** Whether every outcome is known and stored. */
     public boolean isIdle() {
-        return places.isEmpty()
-                && services.backlog().size() == 0
+        return capacity.isEmpty()
+                && services.retryQueue().size() == 0
                 && services.reconciler().busy() == 0;
     }
 
@@ -123,8 +123,8 @@ public final class Gate {
         return services;
     }
 
-    Places places() {
-        return places;
+    Capacity capacity() {
+        return capacity;
     }
 
     Drill drill() {

@@ -20,7 +20,7 @@ public record GateServices(
         Offloader offloader,
         Telemetry telemetry,
         RandomGenerator random,
-        LedgerRetryQueue backlog,
+        LedgerRetryQueue retryQueue,
         Recorder recorder,
         AttemptRunner attempts,
         Reconciler reconciler) {
@@ -34,11 +34,12 @@ public record GateServices(
             Offloader offloader,
             Telemetry telemetry,
             RandomGenerator random) {
-        LedgerRetryQueue backlog = new LedgerRetryQueue(timers, telemetry);
-        Recorder recorder = new Recorder(ledger, backlog, telemetry);
+        LedgerRetryQueue retryQueue = new LedgerRetryQueue(timers, telemetry);
+        Recorder recorder = new Recorder(ledger, retryQueue, telemetry);
         AttemptRunner attempts =
                 new AttemptRunner(ledger, sender, recorder, offloader, telemetry, new StopSwitch(ledger, timers));
         Reconciler reconciler = new Reconciler(attempts, routes, limits, random);
-        return new GateServices(ledger, timers, offloader, telemetry, random, backlog, recorder, attempts, reconciler);
+        return new GateServices(
+                ledger, timers, offloader, telemetry, random, retryQueue, recorder, attempts, reconciler);
     }
 }

@@ -1,5 +1,6 @@
 package dev.semel.gate;
 
+import dev.semel.attempt.Attempt;
 import dev.semel.http.Limits;
 import dev.semel.http.Request;
 import dev.semel.ledger.LedgerUnavailable;
@@ -7,6 +8,7 @@ import dev.semel.observe.Duplicate;
 import dev.semel.observe.Observation;
 import dev.semel.observe.Observations;
 import dev.semel.observe.SearchShape;
+import dev.semel.operation.Overwrite;
 import dev.semel.operation.Proposal;
 import dev.semel.operation.parts.RequestHashes;
 import dev.semel.operation.parts.Subject;
@@ -91,7 +93,7 @@ public final class Observer {
 
     /** Follows a request, given what the routes say of all of it. Completes once it is recorded or dropped. */
     public Future<?> watch(String route, Future<RouteDecision> routed, Sighting seen) {
-        if (pending + services.backlog().size() >= mostWrites) {
+        if (pending + services.retryQueue().size() >= mostWrites) {
             drop(route, mostWrites + " are waiting to be recorded (--max-writes).");
             return Future.succeededFuture();
         }
@@ -105,11 +107,11 @@ public final class Observer {
     }
 
     private Future<Void> follow(RouteDecision decision, Sighting seen) {
-        if (decision instanceof RouteDecision.Observe observe) {
-            Write write = observe.write();
-            RouteDecision.Observe.Refusal refusal = observe.refusal();
+        if (decision instanceof RouteDecision.Observe observed) {
+            Write write = observed.write();
+            RouteDecision.Observe.Refusal refusal = observed.refusal();
             if (write != null) {
-                return rehearse(write, seen).compose(this::store);
+                return observe(write, seen).compose(this::store);
             }
             if (refusal != null) {
                 return seen.result().map(sent -> refused(refusal, seen, sent)).compose(this::store);
@@ -121,18 +123,18 @@ public final class Observer {
     }
 
     /** A retry can come before the first answer is recorded, and would then seem to overlap a request that has ended. */
-    private Future<Observation> rehearse(Write write, Sighting seen) {
+    private Future<Observation> observe(Write write, Sighting seen) {
         String group = groupOf(write.proposal());
-        DeliveryTracker delivery = new DeliveryTracker(services.recorder());
+        ReceiptTracker receipt = new ReceiptTracker(services.recorder());
         String callId = write.callId();
         if (callId != null) {
-            cancellations.begin(callId, delivery);
-            seen.result().onComplete(ended -> cancellations.end(callId, delivery));
+            cancellations.begin(callId, receipt);
+            seen.result().onComplete(ended -> cancellations.end(callId, receipt));
         }
         Future<Observation> played = answered.getOrDefault(group, Future.succeededFuture())
-                .compose(before -> new Rehearsal(services, write, seen, delivery).run());
+                .compose(before -> new ObservedFlow(services, write, seen, receipt).run());
         Future<Observation> stored = played.compose(observation ->
-                services.backlog().catchUp(write.proposal().slot()).map(observation));
+                services.retryQueue().catchUp(write.proposal().slot()).map(observation));
         seen.result().onComplete(ended -> holdBack(group, stored));
         return stored;
     }
@@ -146,8 +148,8 @@ public final class Observer {
     }
 
     private static String groupOf(Proposal request) {
-        RequestHashes hashes = request.revision().traits();
-        if (RelatedOperations.overwrites(request.revision().method())) {
+        RequestHashes hashes = request.revision().hashes();
+        if (Overwrite.isMethod(request.revision().method())) {
             return hashes.url();
         }
         return hashes.outline().isEmpty() ? request.slot() : hashes.outline();
@@ -155,12 +157,14 @@ public final class Observer {
 
     private Observation refused(RouteDecision.Observe.Refusal refusal, Sighting seen, SendResult sent) {
         Observation.Finding finding = new Observation.Finding(
-                refusal.reason(), null, statusOf(sent), null, seen.hangUp().isComplete(), Duplicate.NONE, null);
+                refusal.reason(),
+                null,
+                Attempt.statusOf(sent),
+                null,
+                seen.hangUp().isComplete(),
+                Duplicate.NONE,
+                null);
         return Observation.of(refusal.request(), seen.at(), finding, null, services.random());
-    }
-
-    static int statusOf(SendResult sent) {
-        return sent instanceof SendResult.Answered given ? given.answer().status() : 0;
     }
 
     private Future<Void> store(Observation observation) {

@@ -32,7 +32,7 @@ final class OperationPoller {
         this.betweenReads = betweenReads;
     }
 
-    /** Gives the record once it has a new version or a mark of delivery, the time is {@code until}, or nobody wants it any more. */
+    /** Gives the record once it has a new version or a mark of receipt, the time is {@code until}, or nobody wants it any more. */
     static Future<Operation> awaitChange(GateServices services, Operation seen, long until, BooleanSupplier wanted) {
         return awaitChange(services, seen, until, wanted, () -> 0);
     }

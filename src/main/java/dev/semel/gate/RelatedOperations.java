@@ -3,9 +3,9 @@ package dev.semel.gate;
 import dev.semel.ledger.Ledger;
 import dev.semel.operation.Aliases;
 import dev.semel.operation.EventRule;
-import dev.semel.operation.EventRule.Overwrite;
 import dev.semel.operation.IndexTag;
 import dev.semel.operation.Operation;
+import dev.semel.operation.Overwrite;
 import dev.semel.operation.PossibleRetries;
 import dev.semel.operation.Proposal;
 import dev.semel.operation.parts.Obstacle;
@@ -29,7 +29,7 @@ record RelatedOperations(@Nullable Operation continued, List<Operation> resemble
 
     static Future<RelatedOperations> find(Ledger ledger, Proposal request, long arrivedAt) {
         List<String> tags = new ArrayList<>(IndexTag.soughtBy(request));
-        if (overwrites(request.revision().method())) {
+        if (Overwrite.isMethod(request.revision().method())) {
             tags.addAll(overwriteBy(request).tags());
         }
         Future<List<Operation>> tagged = ledger.tagged(tags, request.slot());
@@ -65,11 +65,6 @@ record RelatedOperations(@Nullable Operation continued, List<Operation> resemble
         return redone ? Obstacle.SIMILAR_WRITE : null;
     }
 
-    /** Whether a request with this method changes what earlier answers said about its URL. */
-    static boolean overwrites(String method) {
-        return method.equals("PATCH") || method.equals("PUT") || method.equals("DELETE");
-    }
-
     private static Overwrite overwriteBy(Proposal request) {
         return Overwrite.by(request.subject(), request.revision(), List.of());
     }
@@ -90,7 +85,7 @@ record RelatedOperations(@Nullable Operation continued, List<Operation> resemble
                                         PossibleRetries.mayBeRetryOf(request, earlier, at.applyAsLong(earlier)))
                                 .toList()),
                 found.stream()
-                        .filter(earlier -> overwrites(request.revision().method())
+                        .filter(earlier -> Overwrite.isMethod(request.revision().method())
                                 && overwriteBy(request).makesStale(earlier))
                         .toList());
     }

@@ -45,20 +45,8 @@ public final class RequestContext implements AutoCloseable {
         return Future.succeededFuture().compose(begun -> client.routeAndIdentify());
     }
 
-    Future<Boolean> isRenamed(Write write) {
-        return client.isRenamed(write);
-    }
-
-    Future<Void> passOrRefuse(RouteDecision decision) {
-        return client.passOrRefuse(decision);
-    }
-
-    Caller callerOf(Write write) {
-        return client.callerOf(write);
-    }
-
-    void leaveMemoryBudget() {
-        client.leaveMemoryBudget();
+    Client client() {
+        return client;
     }
 
     /** When the request was whole. */

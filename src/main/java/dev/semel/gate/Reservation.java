@@ -7,10 +7,10 @@ import dev.semel.operation.Admission;
 import dev.semel.operation.Aliases;
 import dev.semel.operation.Arrival;
 import dev.semel.operation.DeliveryTransitions;
-import dev.semel.operation.EventRule.Overwrite;
 import dev.semel.operation.NoKeyRule;
 import dev.semel.operation.Operation;
 import dev.semel.operation.OperatorTransitions;
+import dev.semel.operation.Overwrite;
 import dev.semel.operation.PossibleRetries;
 import dev.semel.operation.Proposal;
 import dev.semel.operation.Reason;
@@ -30,8 +30,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Reserves one request's operation in the ledger, or learns why it must not be sent. {@link Admission} has the rules. */
 final class Reservation {
-    /** How long an identical request waits to learn that the answer before it was delivered. */
-    private static final long DELIVERY_MILLIS = 1_000;
+    /** How long an identical request waits to learn that the answer before it was received. */
+    private static final long RECEIPT_MILLIS = 1_000;
 
     private final GateServices services;
     private final Ledger ledger;
@@ -43,8 +43,8 @@ final class Reservation {
     private final SendChecks checks;
     private Arrival arrival;
     private RelatedOperations related = RelatedOperations.NONE;
-    private long deliveryDueAt;
-    private boolean deliveryOverdue;
+    private long receiptDueAt;
+    private boolean receiptOverdue;
     private boolean repeat;
     private boolean counted;
     private boolean renamed;
@@ -174,14 +174,14 @@ final class Reservation {
     }
 
     private Future<Void> catchUp() {
-        return services.backlog().catchUp(proposal.slot());
+        return services.retryQueue().catchUp(proposal.slot());
     }
 
     /** Decides anew, on a later reading of the record. */
     private Future<Result> reenter(Operation found) {
         if (caller.delivers() != null) {
             Admission saved = admission(found, random.fresh());
-            return saved.changed() ? store(found, saved) : Future.succeededFuture(unsent(saved, found));
+            return saved.changed() ? checkAndStore(found, saved) : Future.succeededFuture(unsent(saved, found));
         }
         boolean bound = arrival.isBoundTo(found);
         if (!bound
@@ -189,16 +189,15 @@ final class Reservation {
                 && !Aliases.continues(proposal, found, arrivalFor(found).at())) {
             return enterEmptySlot();
         }
-        // After an edit of the routes, one write can have two records. That one had no effect says nothing of the
-        // other.
+        // After an edit of the routes one write can have two records, and either may have had the effect.
         if (!found.state().mayHaveEffect() && related.mayHaveEffect()) {
             return lookAround();
         }
         if (!bound
                 && !proposal.keyed()
-                && !deliveryOverdue
-                && NoKeyRule.awaitsDelivery(found, arrivalFor(found).at())) {
-            return awaitDelivery(found);
+                && !receiptOverdue
+                && NoKeyRule.awaitsReceipt(found, arrivalFor(found).at())) {
+            return awaitReceipt(found);
         }
         Admission admission = admission(found, random.fresh());
         if (admission.operation().id().equals(found.id())) {
@@ -213,15 +212,15 @@ final class Reservation {
 
     /**
      * Only a reading that begins after the wait shows that the mark is missing. An older one, which is all that a process
-     * has if it was frozen or cut off meanwhile, would replay an answer that was delivered long ago.
+     * has if it was frozen or cut off meanwhile, would replay an answer that was received long ago.
      */
-    private Future<Result> awaitDelivery(Operation found) {
-        deliveryDueAt = hasWaited() ? deliveryDueAt : ledger.now() + DELIVERY_MILLIS;
-        if (ledger.now() < deliveryDueAt) {
-            return OperationPoller.awaitChange(services, found, deliveryDueAt, () -> true)
+    private Future<Result> awaitReceipt(Operation found) {
+        receiptDueAt = hasWaited() ? receiptDueAt : ledger.now() + RECEIPT_MILLIS;
+        if (ledger.now() < receiptDueAt) {
+            return OperationPoller.awaitChange(services, found, receiptDueAt, () -> true)
                     .compose(this::reenter);
         }
-        deliveryOverdue = true;
+        receiptOverdue = true;
         return ledger.find(found.id())
                 .compose(current -> current.map(this::reenter).orElseGet(this::enterEmptySlot));
     }
@@ -230,9 +229,9 @@ final class Reservation {
         return admission.overlap() ? new Overlapping(current) : new Held(current, admission.reason());
     }
 
-    /** Whether time went by in waiting for another caller's delivery. */
+    /** Whether time went by in waiting for another caller's receipt. */
     boolean hasWaited() {
-        return deliveryDueAt != 0;
+        return receiptDueAt != 0;
     }
 
     private Future<Result> decide(@Nullable Operation found, Admission admission) {
@@ -241,7 +240,7 @@ final class Reservation {
                 && (found == null || !found.id().equals(next.id()));
         List<Operation> resembled = related.resembled();
         if (!newWork || next.isRoutine() || !PossibleRetries.needsQuestion(proposal, resembled)) {
-            return store(found, admission);
+            return checkAndStore(found, admission);
         }
         List<Future<Ledger.Written>> questions = resembled.stream()
                 .map(earlier -> ledger.update(earlier, current -> PossibleRetries.ask(current, proposal, ledger.now())))
@@ -251,7 +250,7 @@ final class Reservation {
                 .compose(asked -> questions.stream()
                                 .anyMatch(question -> isAsked(question.result().current()))
                         ? Future.succeededFuture(new PossibleRetry(resembled.get(0)))
-                        : store(found, admission));
+                        : checkAndStore(found, admission));
     }
 
     private boolean isAsked(@Nullable Operation resembled) {
@@ -280,7 +279,9 @@ final class Reservation {
 
     private Future<Result> enterEmptySlot() {
         Operation claimed = caller.delivers();
-        return claimed == null ? store(null, first()) : Future.succeededFuture(new Held(claimed, Reason.NOT_SENT));
+        return claimed == null
+                ? checkAndStore(null, first())
+                : Future.succeededFuture(new Held(claimed, Reason.NOT_SENT));
     }
 
     private Admission first() {
@@ -306,7 +307,7 @@ final class Reservation {
     }
 
     /** Stamps first, so that a request that cannot be stamped leaves no trace. */
-    private Future<Result> store(@Nullable Operation found, Admission unchecked) {
+    private Future<Result> checkAndStore(@Nullable Operation found, Admission unchecked) {
         Admission admission = checks.applyTo(found, unchecked);
         if (admission.reason() != Reason.FORWARDED) {
             return found == null || admission.changed()
@@ -379,7 +380,7 @@ final class Reservation {
         return caller.delivers() == null
                 && saved != null
                 && DeliveryTransitions.isPending(stored)
-                && ledger.generation(stored.id()) > saved.bounds().generation();
+                && saved.predatesLoss(ledger.generation(stored.id()));
     }
 
     private void report(@Nullable Operation before, Operation after) {

@@ -1,6 +1,5 @@
 package dev.semel.gate;
 
-import dev.semel.attempt.StopSwitch;
 import dev.semel.ledger.Ledger;
 import dev.semel.operation.Admission;
 import dev.semel.operation.CheckTransitions;
@@ -62,7 +61,7 @@ final class SendChecks {
         }
         if (admission.reason() == Reason.FORWARDED
                 && services.attempts().stopSwitch().stops(write, before)) {
-            return CheckTransitions.paused(found, before, StopSwitch.PAUSED, ledger.now());
+            return CheckTransitions.paused(found, before, ledger.now());
         }
         if (precondition == null) {
             return admission;

@@ -16,8 +16,8 @@ final class WriteFlow {
     private final Write write;
     private final TraceSpan span;
     private final Caller caller;
-    private final Places.Place place;
-    private final DeliveryTracker delivery;
+    private final Capacity.Place place;
+    private final ReceiptTracker receipt;
     private final Reservation reservation;
     private final CallerResults results;
     private final FollowUp followUp;
@@ -26,22 +26,23 @@ final class WriteFlow {
         return context.routeAndIdentify() // 1 and 2
                 .compose(decision -> decision instanceof RouteDecision.Protect protect
                         ? new WriteFlow(gate, context, protect.write()).protect()
-                        : context.passOrRefuse(decision))
+                        : context.client().passOrRefuse(decision))
                 .andThen(ended -> context.close());
     }
 
     private Future<Void> protect() {
-        if (!gate.admit(context, place, write, delivery)) {
+        if (!gate.admit(context, place, write, receipt)) {
             span.decided(Reason.OVERLOADED, null);
             return span.until(caller.answer(gate.overloaded()).mapEmpty());
         }
-        caller.onHangUp(delivery::missed);
+        caller.onHangUp(receipt::missed);
         return span.until(reserveAndSend(null).otherwise(results::failure).compose(this::answer)); // 7
     }
 
     /** Runs again on the record as it was last {@code seen}, after a wait, a reconciliation or a pause. */
     private Future<CallerResult> reserveAndSend(@Nullable Operation seen) {
-        return context.isRenamed(write)
+        return context.client()
+                .isRenamed(write)
                 .compose(renamed -> gate.handover().counting(() -> reservation.reserve(seen, renamed))) // 3
                 .compose(result -> result instanceof Reservation.Reserved reserved
                         ? attempt(reserved)
@@ -53,12 +54,12 @@ final class WriteFlow {
 
     private Future<FollowUp.Next> attempt(Reservation.Reserved reserved) {
         Attempt attempt = gate.services().attempts().begin(write, reserved.operation(), span);
-        CallerAttempt listener = new CallerAttempt(gate, caller, delivery, write, reserved.operation(), attempt);
+        CallerAttempt listener = new CallerAttempt(gate, caller, receipt, write, reserved.operation(), attempt);
         context.onClose(listener::close);
-        delivery.attempting(reserved.operation());
+        receipt.attempting(reserved.operation());
         results.attempting();
         return attempt.send(reserved.outgoing(), listener) // 4
-                .map(listener::received)
+                .map(listener::heard)
                 .compose(attempt::judge) // 5
                 .compose(attempt::record) // 6
                 .compose(recorded -> followUp.afterAttempt(recorded, listener));
@@ -70,7 +71,7 @@ final class WriteFlow {
         followUp.overheadSince(context.receivedNanos())
                 .ifPresent(gate.services().telemetry()::overhead);
         return reached.andThen(ended ->
-                        delivery.answered(result, ended.succeeded() && ended.result(), reservation.tookAnswer()))
+                        receipt.answered(result, ended.succeeded() && ended.result(), reservation.tookAnswer()))
                 .mapEmpty();
     }
 
@@ -78,10 +79,10 @@ final class WriteFlow {
         this.gate = gate;
         this.context = context;
         this.write = write;
-        caller = context.callerOf(write);
+        caller = context.client().callerOf(write);
         span = gate.services().telemetry().traces().write(write.proposal(), write::traceparents, caller.delivers());
-        place = gate.places().of(context);
-        delivery = new DeliveryTracker(gate.services().recorder());
+        place = gate.capacity().of(context);
+        receipt = new ReceiptTracker(gate.services().recorder());
         reservation = new Reservation(gate.services(), write, caller, span);
         results = new CallerResults(gate.services(), write, caller);
         followUp = new FollowUp(gate, place, write, caller, reservation, results, span);

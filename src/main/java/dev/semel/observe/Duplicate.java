@@ -5,6 +5,7 @@ import dev.semel.http.Request;
 import dev.semel.operation.EventRule;
 import dev.semel.operation.Operation;
 import dev.semel.operation.Outcome;
+import dev.semel.operation.Overwrite;
 import dev.semel.operation.Proposal;
 import dev.semel.operation.parts.Evidence;
 import dev.semel.operation.parts.Flag;
@@ -13,7 +14,6 @@ import dev.semel.operation.parts.Status;
 import dev.semel.policy.route.KeyHeaders;
 import dev.semel.policy.route.Write;
 import java.util.Locale;
-import java.util.Set;
 
 /** Whether an observed write repeated the effect of an earlier one. */
 public enum Duplicate {
@@ -52,7 +52,7 @@ public enum Duplicate {
     /** Without two result ids, two successes may be one effect: a state set twice, or a key that the target honours. */
     private static boolean mayBeIdempotent(Write write) {
         Request call = write.call();
-        return Set.of("PUT", "PATCH", "DELETE").contains(call.method())
+        return Overwrite.isMethod(call.method())
                 || write.proposal().clientKey() != null
                 || KeyHeaders.areIn(call.headers().without(Headers::isSemels));
     }

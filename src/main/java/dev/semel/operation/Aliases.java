@@ -66,9 +66,9 @@ public final class Aliases {
         if (byEvent && earlier.state().mayHaveEffect() && request.hasKeyHeaderOf(earlier)) {
             return true;
         }
-        RequestHashes theirs = earlier.revision().traits();
+        RequestHashes theirs = earlier.revision().hashes();
         boolean sameHeader = request.hasKeyHeaderOf(earlier)
-                && !theirs.rules().equals(request.revision().traits().rules());
+                && !theirs.rules().equals(request.revision().hashes().rules());
         if (sameHeader && isOpen(earlier) && mayMeetRouteOf(request, earlier)) {
             return true;
         }
@@ -88,7 +88,7 @@ public final class Aliases {
         Revision ours = request.revision();
         Revision theirs = earlier.revision();
         return ours.path().equals(theirs.path())
-                || ours.traits().url().equals(theirs.traits().url())
+                || ours.hashes().url().equals(theirs.hashes().url())
                 || request.hasParametersOf(earlier);
     }
 

@@ -29,11 +29,12 @@ public final class CheckTransitions {
                 : new Admission(Reason.NOT_SENT, waiting(found, before, now).done(), true);
     }
 
-    public static Admission paused(@Nullable Operation found, Operation before, Outcome.Unsent why, long now) {
+    public static Admission paused(@Nullable Operation found, Operation before, long now) {
         if (before.equals(found)) {
             return new Admission(Reason.PAUSED, before, false);
         }
-        OperationBuilder draft = waiting(found, before, now).log(JournalEntry.Kind.NOT_SENT, why.detail());
+        OperationBuilder draft =
+                waiting(found, before, now).log(JournalEntry.Kind.NOT_SENT, Outcome.Unsent.PAUSED.detail());
         return new Admission(Reason.PAUSED, draft.done(), true);
     }
 
@@ -68,7 +69,7 @@ public final class CheckTransitions {
         Approval approval = before.approval();
         boolean voided = approval != null && approval.covers(before.revision(), now);
         OperationBuilder draft = noting(before, reading, now)
-                .approval(approval == null ? null : approval.with(null))
+                .voidApproval()
                 .log(JournalEntry.Kind.PRECONDITION_FAILED, voided ? "the approval is void" : "");
         // An agent that keeps asking must not cause a webhook each time.
         boolean again = before.state() == State.FAILED && before.endsWith(JournalEntry.Kind.PRECONDITION_FAILED);

@@ -37,7 +37,7 @@ public final class Compaction {
             return RecordSettings.FOREVER;
         }
         RecordSettings terms = operation.terms();
-        PendingWebhook webhook = operation.notice();
+        PendingWebhook webhook = operation.webhooks();
         long kept = RecordSettings.after(operation.since(), Math.max(terms.keepRecord(), terms.keepAnswer()));
         long owed = operation.state() == State.COMPLETED ? NoKeyRule.heldUntil(operation) : 0;
         long due = Math.max(kept, Math.max(owed, webhook == null ? 0 : webhook.givenUpAt()));
@@ -80,7 +80,7 @@ public final class Compaction {
         long lasts = end == RecordSettings.FOREVER ? end : ((end - since - 1) / SECOND + 1) * SECOND;
         // A random key that an event set aside still names it, so requests in other slots must go on finding it.
         String headerSlot =
-                current.subject().isNamedByEvent() ? current.revision().traits().headerSlot() : "";
+                current.subject().isNamedByEvent() ? current.revision().hashes().headerSlot() : "";
         boolean hasOtherNames = !headerSlot.isEmpty() || !current.aliases().isEmpty();
         Operation bare = bare(
                 current.id(),
@@ -151,7 +151,7 @@ public final class Compaction {
 
     /** A request's hashes as a compact record has them. */
     static Revision revision(Revision whole, boolean withDigest, String headerSlot) {
-        RequestHashes hashes = whole.traits();
+        RequestHashes hashes = whole.hashes();
         return new Revision(
                 withDigest ? shortened(whole.digest()) : "",
                 shortened(whole.fingerprint()),

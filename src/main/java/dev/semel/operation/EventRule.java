@@ -1,19 +1,14 @@
 package dev.semel.operation;
 
-import dev.semel.operation.parts.Approval;
 import dev.semel.operation.parts.Flag;
 import dev.semel.operation.parts.JournalEntry;
-import dev.semel.operation.parts.Revision;
 import dev.semel.operation.parts.State;
 import dev.semel.operation.parts.Status;
-import dev.semel.operation.parts.Subject;
 import dev.semel.operation.parts.Subject.Change;
 import dev.semel.operation.parts.Subject.InEvent;
-import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /**
  * An event makes a key of a write's content. These are the cases in which that is not enough: a later run that rewords,
@@ -29,58 +24,6 @@ public final class EventRule {
     private static final int MOST_RUNS = 8;
 
     private EventRule() {}
-
-    /**
-     * A PATCH, PUT or DELETE, as the earlier operations at its URL see it.
-     *
-     * @param fields see {@link InEvent#fields}
-     * @param again whether it is sent a second time, to restore its state
-     */
-    public record Overwrite(String url, @Nullable String event, List<String> fields, boolean again) {
-        public static Overwrite by(Subject subject, Revision revision, List<JournalEntry> journal) {
-            InEvent event = subject.event();
-            return new Overwrite(
-                    revision.traits().url(),
-                    event == null || event.change() == Change.ACTS ? null : event.name(),
-                    event == null ? List.of() : event.fields(),
-                    journal.stream().anyMatch(entry -> entry.kind() == JournalEntry.Kind.REOPENED));
-        }
-
-        public List<String> tags() {
-            return event == null ? List.of(IndexTag.url(url)) : List.of(IndexTag.url(url), IndexTag.url(url, event));
-        }
-
-        public boolean makesStale(Operation earlier) {
-            return IndexTag.owesAbout(earlier, url) || replaces(earlier);
-        }
-
-        /** Another event's write does not count, or an old event that is delivered again would undo a newer one. */
-        private boolean replaces(Operation earlier) {
-            InEvent theirs = earlier.subject().event();
-            return theirs != null
-                    && mayBeReplaced(earlier)
-                    && theirs.name().equals(event)
-                    && earlier.revision().traits().url().equals(url)
-                    && (fields.isEmpty()
-                            || theirs.fields().isEmpty()
-                            || !Collections.disjoint(fields, theirs.fields()));
-        }
-
-        public Optional<Operation> applyTo(Operation current, long now) {
-            Optional<Operation> voided = NoKeyRule.overtake(current, now);
-            if (!replaces(current)) {
-                return voided;
-            }
-            // A resumed run that deleted again would lose all that it then made, and is only replayed.
-            Change change = changeOf(current);
-            boolean harmless = change == Change.SETS || (change == Change.REMOVES && again);
-            return Optional.of(new OperationBuilder(voided.orElse(current), now)
-                    .mark(Flag.REPLACED, true)
-                    // A look-up would take the first send's stamp for the second's.
-                    .mark(Flag.UNDONE, harmless && !current.terms().stamped())
-                    .done());
-        }
-    }
 
     static Change changeOf(Operation operation) {
         InEvent event = operation.subject().event();
@@ -100,11 +43,11 @@ public final class EventRule {
                 || !request.repeats(found)) {
             return Optional.empty();
         }
-        Approval approval = found.approval();
+
         return Optional.of(new OperationBuilder(found, now)
                 .log(JournalEntry.Kind.REOPENED, "")
                 .sends(found.sends().countedAfresh().withKeyRetired())
-                .approval(approval == null ? null : approval.with(null))
+                .voidApproval()
                 .enter(new Status.Ready(0))
                 .done());
     }
@@ -182,7 +125,7 @@ public final class EventRule {
     /** Whether the later runs of its event are compared with it. They are not if its key is beyond doubt. */
     static boolean isCompared(Operation operation) {
         return operation.subject().event() != null
-                && !operation.revision().traits().outline().isEmpty()
+                && !operation.revision().hashes().outline().isEmpty()
                 && operation.state().mayHaveEffect()
                 && !operation.has(Flag.FALSE_BLOCK);
     }
@@ -200,7 +143,7 @@ public final class EventRule {
             return sameParameters && !ours.randomHeaders().equals(theirs.randomHeaders());
         }
         boolean reworded = ours.identifies()
-                && request.revision().traits().hasFiguresLike(earlier.revision().traits());
+                && request.revision().hashes().hasFiguresLike(earlier.revision().hashes());
         return !theirs.runs().containsAll(ours.runs()) && (sameParameters || reworded);
     }
 }

@@ -1,7 +1,6 @@
 package dev.semel.operation;
 
 import dev.semel.operation.Aliases.Alias;
-import dev.semel.operation.parts.OwedAnswers;
 import dev.semel.operation.parts.RequestHashes;
 import dev.semel.operation.parts.State;
 import java.util.ArrayList;
@@ -19,28 +18,28 @@ public record IndexTag(String name, long until) {
                 tags.add(tag);
             }
         }
-        RequestHashes traits = operation.revision().traits();
-        if (!traits.areKnown() || operation.isRoutine()) {
+        RequestHashes hashes = operation.revision().hashes();
+        if (!hashes.areKnown() || operation.isRoutine()) {
             return tags;
         }
         long held = operation.state().mayHaveEffect() ? NoKeyRule.heldUntil(operation) : 0;
         if (!operation.isCompact()) {
-            tags.add(new IndexTag(exact(traits), operation.keyed() ? expiry : held));
+            tags.add(new IndexTag(exact(hashes), operation.keyed() ? expiry : held));
         }
         boolean holdsKey = Aliases.isOpen(operation) || operation.subject().isNamedByEvent();
-        if (!traits.headerSlot().isEmpty() && holdsKey && !operation.answersTo(traits.headerSlot())) {
-            tags.add(new IndexTag(alias(traits.headerSlot()), expiry));
+        if (!hashes.headerSlot().isEmpty() && holdsKey && !operation.answersTo(hashes.headerSlot())) {
+            tags.add(new IndexTag(alias(hashes.headerSlot()), expiry));
         }
-        if (!traits.outline().isEmpty()) {
+        if (!hashes.outline().isEmpty()) {
             long compared = EventRule.isCompared(operation) ? expiry : PossibleRetries.inDoubtUntil(operation);
-            tags.add(new IndexTag(outline(traits), compared));
+            tags.add(new IndexTag(outline(hashes), compared));
         }
         String event = operation.subject().eventName();
         if (event != null && EventRule.mayBeReplaced(operation)) {
-            tags.add(new IndexTag(url(traits.url(), event), expiry));
+            tags.add(new IndexTag(url(hashes.url(), event), expiry));
         }
-        if (owesAbout(operation, traits.url())) {
-            tags.add(new IndexTag(url(traits.url()), held));
+        if (owesAbout(operation, hashes.url())) {
+            tags.add(new IndexTag(url(hashes.url()), held));
         }
         tags.removeIf(tag -> tag.until() == 0);
         return tags;
@@ -48,20 +47,21 @@ public record IndexTag(String name, long until) {
 
     /** One that is in flight counts, since its caller may yet miss the answer. */
     static boolean owesAbout(Operation operation, String url) {
-        OwedAnswers owed = operation.owed();
+
         boolean mayOwe = operation.state() == State.IN_FLIGHT && NoKeyRule.applies(operation);
-        return operation.revision().traits().url().equals(url) && (mayOwe || owed.answers() + owed.undelivered() > 0);
+        return operation.revision().hashes().url().equals(url)
+                && (mayOwe || operation.owed().total() > 0);
     }
 
     /** The names of the operations that this request may repeat or resemble. */
     public static List<String> soughtBy(Proposal request) {
-        RequestHashes traits = request.revision().traits();
-        List<String> tags = new ArrayList<>(List.of(alias(request.slot()), exact(traits)));
-        if (!traits.outline().isEmpty()) {
-            tags.add(outline(traits));
+        RequestHashes hashes = request.revision().hashes();
+        List<String> tags = new ArrayList<>(List.of(alias(request.slot()), exact(hashes)));
+        if (!hashes.outline().isEmpty()) {
+            tags.add(outline(hashes));
         }
-        if (!traits.headerSlot().isEmpty()) {
-            tags.add(alias(traits.headerSlot()));
+        if (!hashes.headerSlot().isEmpty()) {
+            tags.add(alias(hashes.headerSlot()));
         }
         if (!request.keyed()) {
             request.formerSlots().forEach(slot -> tags.add(alias(slot)));
@@ -83,11 +83,11 @@ public record IndexTag(String name, long until) {
         return "a" + slot;
     }
 
-    private static String exact(RequestHashes traits) {
-        return "e" + traits.exact();
+    private static String exact(RequestHashes hashes) {
+        return "e" + hashes.exact();
     }
 
-    private static String outline(RequestHashes traits) {
-        return "o" + traits.outline();
+    private static String outline(RequestHashes hashes) {
+        return "o" + hashes.outline();
     }
 }

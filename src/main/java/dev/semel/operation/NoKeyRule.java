@@ -22,11 +22,11 @@ public final class NoKeyRule {
 
     private NoKeyRule() {}
 
-    /** Whether deliveries are recorded: without a key, and under one that an SDK may make anew for each call. */
+    /** Whether receipts are recorded: without a key, and under one that an SDK may make anew for each call. */
     public static boolean applies(Operation operation) {
         return !operation.has(Flag.OVERTAKEN)
                 && (!operation.id().keyed()
-                        || !operation.revision().traits().outline().isEmpty());
+                        || !operation.revision().hashes().outline().isEmpty());
     }
 
     /** Whether an identical request without a key that arrives at this time belongs to the operation. */
@@ -45,7 +45,7 @@ public final class NoKeyRule {
         }
         Status.Unknown doubt = operation.doubt();
         // A record of format 1 was promised a hold until it is settled.
-        return doubt == null || !operation.revision().traits().areKnown()
+        return doubt == null || !operation.revision().hashes().areKnown()
                 ? RecordSettings.FOREVER
                 : RecordSettings.after(doubt.since(), Math.max(terms.missedWindow(), terms.repeatWindow()));
     }
@@ -53,18 +53,18 @@ public final class NoKeyRule {
     /** Until when somebody is owed a completed operation's answer, or may be; 0 if nobody is. */
     public static long owedUntil(Operation completed) {
         OwedAnswers owed = completed.owed();
-        long afterMiss = owed.missedAt() != 0 || owed.undelivered() > 0
+        long afterMiss = owed.missedAt() != 0 || owed.unreceived() > 0
                 ? RecordSettings.after(
                         Math.max(owed.missedAt(), completed.since()),
                         completed.terms().missedWindow())
                 : 0;
-        // A replay that is taken but not delivered is still owed.
-        boolean turnedAway = owed.answers() + owed.undelivered() > 0 && owed.burst() > 0;
+        // A replay that is taken but not received is still owed.
+        boolean turnedAway = owed.total() > 0 && owed.burst() > 0;
         return Math.max(afterMiss, turnedAway ? completed.since() + AFTER_TURNING_AWAY : 0);
     }
 
-    /** Whether only the mark of a delivery that is under way can tell an identical request from a retry. */
-    public static boolean awaitsDelivery(Operation found, long at) {
+    /** Whether only the mark of a receipt that is under way can tell an identical request from a retry. */
+    public static boolean awaitsReceipt(Operation found, long at) {
         return found.status() instanceof Status.Completed completed
                 && at >= completed.replayUntil()
                 && found.owed().answers() == 0
@@ -96,12 +96,12 @@ public final class NoKeyRule {
         long burstAt = together ? owed.burstAt() : arrival.at();
         return new OperationBuilder(inFlight, now)
                 .owed(new OwedAnswers(
-                        Math.max(owed.answers(), burst), owed.undelivered(), owed.missedAt(), burstAt, burst))
+                        Math.max(owed.answers(), burst), owed.unreceived(), owed.missedAt(), burstAt, burst))
                 .done();
     }
 
     /**
-     * What is owed once an operation completes. Its result is stored as undelivered, so that a crash gives a replay.
+     * What is owed once an operation completes. Its result is stored as unreceived, so that a crash gives a replay.
      *
      * @param attended whether this is the timely answer to a caller's own attempt
      */
@@ -116,27 +116,27 @@ public final class NoKeyRule {
         return !current.state().mayHaveEffect() || now < heldUntil(current) ? owed.missed(now) : OwedAnswers.NOTHING;
     }
 
-    /** Takes one owed answer for a replay, which stays undelivered until its caller has it. */
+    /** Takes one owed answer for a replay, which stays unreceived until its caller has it. */
     static Operation replay(Operation completed, long now) {
         OwedAnswers owed = completed.owed();
         return owed.answers() == 0
                 ? completed
                 : new OperationBuilder(completed, now)
-                        .owed(owed.with(owed.answers() - 1, owed.undelivered() + 1, 0))
+                        .owed(owed.with(owed.answers() - 1, owed.unreceived() + 1, 0))
                         .done();
     }
 
     /** The caller of the attempt or replay that left the operation as {@code seen} has its answer. */
-    public static Optional<Operation> delivered(Operation current, Operation seen, long now) {
+    public static Optional<Operation> received(Operation current, Operation seen, long now) {
         OwedAnswers owed = current.owed();
-        if (!isSameAttempt(current, seen) || owed.undelivered() == 0) {
+        if (!isSameAttempt(current, seen) || owed.unreceived() == 0) {
             return Optional.empty();
         }
         OperationBuilder draft = new OperationBuilder(current, now)
-                .owed(owed.with(owed.answers(), owed.undelivered() - 1, owed.missedAt()));
+                .owed(owed.with(owed.answers(), owed.unreceived() - 1, owed.missedAt()));
         // A crowd that is replayed one result is no sign of a poll.
         if (owed.burst() == 0 && !current.keyed() && mayBecomeRoutine(current.subject(), current.terms())) {
-            draft.routine(current.routine().delivered(now));
+            draft.routine(current.routine().received(now));
         }
         return Optional.of(withoutNeedlessAnswer(draft.done(), now));
     }
@@ -146,12 +146,12 @@ public final class NoKeyRule {
     }
 
     /** The caller of an attempt that was in doubt for a while has been given its answer after all. */
-    public static Optional<Operation> deliveredLate(Operation current, Operation seen, long now) {
+    public static Optional<Operation> receivedLate(Operation current, Operation seen, long now) {
         OwedAnswers owed = current.owed();
         if (!isSameAttempt(current, seen) || owed.missedAt() == 0) {
             return Optional.empty();
         }
-        OwedAnswers left = owed.with(owed.burst() > 0 ? owed.answers() : 0, owed.undelivered(), 0);
+        OwedAnswers left = owed.with(owed.burst() > 0 ? owed.answers() : 0, owed.unreceived(), 0);
         return Optional.of(withoutNeedlessAnswer(
                 new OperationBuilder(current, now).owed(left).done(), now));
     }
@@ -163,7 +163,7 @@ public final class NoKeyRule {
         }
         OwedAnswers owed = current.owed().missed(now);
         return Optional.of(new OperationBuilder(current, now)
-                .owed(owed.with(owed.answers(), owed.undelivered() - 1, now))
+                .owed(owed.with(owed.answers(), owed.unreceived() - 1, now))
                 .log(JournalEntry.Kind.MISSED, "")
                 .done());
     }
@@ -174,9 +174,9 @@ public final class NoKeyRule {
         if (!applies(current) || current.state() != State.COMPLETED || !isSameAttempt(current, seen)) {
             return Optional.empty();
         }
-        // Marks name no caller, so another caller's may have counted this replay as delivered.
+        // Marks name no caller, so another caller's may have counted this replay as received.
         OwedAnswers left =
-                owed.undelivered() > 0 ? owed.with(owed.answers() + 1, owed.undelivered() - 1, now) : owed.missed(now);
+                owed.unreceived() > 0 ? owed.with(owed.answers() + 1, owed.unreceived() - 1, now) : owed.missed(now);
         return Optional.of(new OperationBuilder(current, now).owed(left).done());
     }
 

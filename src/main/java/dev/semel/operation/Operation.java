@@ -48,7 +48,7 @@ public record Operation(
         AttemptHistory sends,
         @Nullable Approval approval,
         Set<Flag> marks,
-        @Nullable PendingWebhook notice,
+        @Nullable PendingWebhook webhooks,
         @Nullable SavedRequest saved,
         OwedAnswers owed,
         RoutineCounter routine,
@@ -178,7 +178,7 @@ public record Operation(
     /** Until when requests must be able to find it. */
     long neededUntil() {
         if (status instanceof Status.InFlight || status instanceof Status.Unknown) {
-            return terms.rehearsal() ? since + RecordSettings.OBSERVED_FOR : RecordSettings.FOREVER;
+            return terms.observed() ? since + RecordSettings.OBSERVED_FOR : RecordSettings.FOREVER;
         }
         long kept = keyed() ? Math.max(terms.keepKey(), terms.keepAnswer()) : terms.keepAnswer();
         long needed = status instanceof Status.Completed
@@ -215,7 +215,7 @@ public record Operation(
                 sends,
                 approval,
                 marks,
-                notice,
+                webhooks,
                 saved,
                 owed,
                 routine,
@@ -232,9 +232,9 @@ public record Operation(
         return new OperationBuilder(this, since).adjust(reduced).done();
     }
 
-    /** This operation with another webhook owed, or none. The version stays. */
-    public Operation withNotice(@Nullable PendingWebhook changed) {
-        return new OperationBuilder(this, since).notice(changed).done();
+    /** This operation with other webhooks owed, or none. The version stays. */
+    public Operation withWebhooks(@Nullable PendingWebhook changed) {
+        return new OperationBuilder(this, since).webhooks(changed).done();
     }
 
     /** This operation under another name, for showing what would be sent. */

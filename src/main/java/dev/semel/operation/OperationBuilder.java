@@ -40,7 +40,7 @@ final class OperationBuilder {
     private AttemptHistory sends;
     private @Nullable Approval approval;
     private Set<Flag> marks;
-    private @Nullable PendingWebhook notice;
+    private @Nullable PendingWebhook webhooks;
     private @Nullable SavedRequest saved;
     private OwedAnswers owed;
     private RoutineCounter routine;
@@ -62,7 +62,7 @@ final class OperationBuilder {
         sends = from.sends();
         approval = from.approval();
         marks = from.marks();
-        notice = from.notice();
+        webhooks = from.webhooks();
         saved = from.saved();
         owed = from.owed();
         routine = from.routine();
@@ -149,7 +149,7 @@ final class OperationBuilder {
         Approval.First first = approval == null ? null : approval.first();
         String operator = type != Notice.Type.AWAITING_APPROVAL ? decider : first == null ? null : first.operator();
         Notice news = new Notice(type, now, version, status.state(), revision.digest(), operator);
-        notice = notice == null ? PendingWebhook.of(news) : notice.plus(news);
+        webhooks = webhooks == null ? PendingWebhook.of(news) : webhooks.plus(news);
         return this;
     }
 
@@ -190,8 +190,8 @@ final class OperationBuilder {
         return this;
     }
 
-    OperationBuilder notice(@Nullable PendingWebhook changed) {
-        notice = changed;
+    OperationBuilder webhooks(@Nullable PendingWebhook changed) {
+        webhooks = changed;
         return this;
     }
 
@@ -230,6 +230,11 @@ final class OperationBuilder {
         return this;
     }
 
+    /** Whatever was decided no longer counts. One that needed consent needs it anew. */
+    OperationBuilder voidApproval() {
+        return approval(approval == null ? null : approval.with(null));
+    }
+
     OperationBuilder mark(Flag mark, boolean present) {
         if (marks.contains(mark) != present) {
             Set<Flag> changed = EnumSet.noneOf(Flag.class);
@@ -250,15 +255,15 @@ final class OperationBuilder {
 
     OperationBuilder log(JournalEntry.Kind kind, @Nullable String operator, String detail) {
         if (journal.size() >= JOURNAL_CAP) {
-            journal.remove(leastNeededEvent());
+            journal.remove(leastNeededEntry());
         }
         journal.add(new JournalEntry(now, kind, operator, detail));
         decider = operator == null ? decider : operator;
         return this;
     }
 
-    /** The opening events and people's decisions are the last to go. */
-    private int leastNeededEvent() {
+    /** The opening entries and people's decisions are the last to go. */
+    private int leastNeededEntry() {
         int opening = JOURNAL_CAP / 8;
         for (int i = opening; i < journal.size(); i++) {
             if (!journal.get(i).isDecision()) {
@@ -282,7 +287,7 @@ final class OperationBuilder {
                 sends,
                 approval,
                 marks,
-                notice,
+                webhooks,
                 saved,
                 owed,
                 routine,

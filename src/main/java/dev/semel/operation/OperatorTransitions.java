@@ -26,11 +26,7 @@ public final class OperatorTransitions {
             String operator,
             String note,
             long now,
-            @Nullable String token) {
-        public By(String operator, String note, long now) {
-            this(operator, note, now, null);
-        }
-    }
+            @Nullable String token) {}
 
     /** Consents to one revision. A denied one may still be approved. */
     public static Optional<Operation> approve(Operation current, String revision, By by) {
@@ -129,11 +125,11 @@ public final class OperatorTransitions {
     }
 
     private static OperationBuilder release(Operation current, By by) {
-        Approval approval = current.approval();
         return journal(current, JournalEntry.Kind.RESOLVED_NOT_APPLIED, by)
                 .sends(current.sends().countedAfresh().withKeyRetired())
-                .approval(approval == null ? null : approval.with(null))
-                .enterUnlessSuperseded(approval == null ? new Status.Ready(0) : new Status.AwaitingApproval());
+                .voidApproval()
+                .enterUnlessSuperseded(
+                        current.approval() == null ? new Status.Ready(0) : new Status.AwaitingApproval());
     }
 
     /** Makes an unknown's next check due, for whichever process holds the credentials. */
@@ -143,8 +139,7 @@ public final class OperatorTransitions {
         }
         long checkAt = Math.max(by.now(), unknown.claimedUntil());
         return Optional.of(journal(current, JournalEntry.Kind.RECONCILE_REQUESTED, by)
-                .adjust(new Status.Unknown(
-                        unknown.cause(), unknown.since(), unknown.checks(), checkAt, unknown.claimedUntil()))
+                .adjust(unknown.withCheck(checkAt, unknown.claimedUntil()))
                 .done());
     }
 

@@ -22,11 +22,7 @@ public sealed interface Outcome {
             String detail,
             Evidence evidence,
             @Nullable String location)
-            implements Outcome {
-        public Applied(@Nullable Response answer, @Nullable String resultId, String detail) {
-            this(answer, resultId, detail, Evidence.ANSWER, null);
-        }
-    }
+            implements Outcome {}
 
     /**
      * The target refused it, and waiting will not help.

@@ -30,8 +30,8 @@ public final class PossibleRetries {
     }
 
     public static boolean mayBeRetryOf(Proposal request, Operation earlier, long now) {
-        RequestHashes ours = request.revision().traits();
-        RequestHashes theirs = earlier.revision().traits();
+        RequestHashes ours = request.revision().hashes();
+        RequestHashes theirs = earlier.revision().hashes();
         if (ours.outline().isEmpty() || !ours.outline().equals(theirs.outline())) {
             return false;
         }

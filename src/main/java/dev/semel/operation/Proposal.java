@@ -51,8 +51,8 @@ public record Proposal(
     public record Former(List<String> slots, Revision revision, List<String> unrouted) {}
 
     /** The same for an observed write, which no record of format 1 can know. */
-    public Proposal forRehearsal() {
-        return with(subject, terms.forRehearsal(), null);
+    public Proposal asObserved() {
+        return with(subject, terms.asObserved(), null);
     }
 
     /** The same for a request that has this span, or none. */
@@ -86,7 +86,7 @@ public record Proposal(
 
     /** Where it may lie under no route, outside its event, or in format 1. */
     public List<String> otherSlots() {
-        String header = revision.traits().headerSlot();
+        String header = revision.hashes().headerSlot();
         return header.isEmpty()
                 ? formerSlots()
                 : Stream.concat(formerSlots().stream(), Stream.of(header))
@@ -96,11 +96,11 @@ public record Proposal(
 
     /** Whether the operation's request came with the same key header, whatever its route made of that. */
     boolean hasKeyHeaderOf(Operation operation) {
-        String header = revision.traits().headerSlot().isEmpty()
+        String header = revision.hashes().headerSlot().isEmpty()
                 ? slot
-                : revision.traits().headerSlot();
+                : revision.hashes().headerSlot();
         return operation.answersTo(header)
-                || operation.revision().traits().headerSlot().equals(header)
+                || operation.revision().hashes().headerSlot().equals(header)
                 || (operation.id().keyed()
                         && formerSlots().contains(operation.id().slot()));
     }
@@ -118,7 +118,7 @@ public record Proposal(
     public boolean hasParametersOf(Operation operation) {
         Revision theirs = operation.revision();
         return hashedLike(operation).fingerprint().equals(theirs.fingerprint())
-                || (theirs.traits().areKnown() ? isSameUnderOtherRules(operation) : isSameInFormat1(operation))
+                || (theirs.hashes().areKnown() ? isSameUnderOtherRules(operation) : isSameInFormat1(operation))
                 || operation.aliases().contains(new Alias(slot, keyed, revision.fingerprint()))
                 || formerSlots().stream()
                         .anyMatch(bare -> operation.aliases().contains(new Alias(bare, false, revision.fingerprint())));
@@ -126,8 +126,8 @@ public record Proposal(
 
     /** Under the same rules the fingerprint decides, because a route may count what {@link RequestHashes#exact} leaves out. */
     boolean isSameUnderOtherRules(Operation operation) {
-        RequestHashes ours = hashedLike(operation).traits();
-        RequestHashes theirs = operation.revision().traits();
+        RequestHashes ours = hashedLike(operation).hashes();
+        RequestHashes theirs = operation.revision().hashes();
         return theirs.areKnown()
                 && theirs.exact().equals(ours.exact())
                 && !theirs.rules().equals(ours.rules());
@@ -159,15 +159,15 @@ public record Proposal(
     }
 
     boolean hasContextOf(Operation operation) {
-        RequestHashes theirs = operation.revision().traits();
+        RequestHashes theirs = operation.revision().hashes();
         return !theirs.areKnown()
-                || theirs.context().equals(hashedLike(operation).traits().context());
+                || theirs.context().equals(hashedLike(operation).hashes().context());
     }
 
     private Revision hashedLike(Operation operation) {
         if (operation.isCompact()) {
             return Compaction.revision(revision, true, "");
         }
-        return former == null || operation.revision().traits().areKnown() ? revision : former.revision();
+        return former == null || operation.revision().hashes().areKnown() ? revision : former.revision();
     }
 }

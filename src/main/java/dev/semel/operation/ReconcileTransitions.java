@@ -62,7 +62,7 @@ public final class ReconcileTransitions {
 
     /** A provider that takes no lock can remember only what has ended, and may remember only a success. */
     private static boolean isSafeWithoutLock(Status.Unknown unknown, AttemptHistory sends, long now) {
-        return now >= sends.deadline() + AttemptHistory.DELIVERY_MARGIN
+        return now >= sends.deadline() + AttemptHistory.TRANSIT_MARGIN
                 && unknown.cause() != UnknownCause.INCONCLUSIVE_ANSWER;
     }
 
@@ -71,8 +71,10 @@ public final class ReconcileTransitions {
         if (!(current.status() instanceof Status.Unknown unknown) || now < unknown.claimedUntil()) {
             return Optional.empty();
         }
-        Status claimed = new Status.Unknown(unknown.cause(), unknown.since(), unknown.checks(), until, until);
-        return Optional.of(new OperationBuilder(current, now).adjust(claimed).done());
+
+        return Optional.of(new OperationBuilder(current, now)
+                .adjust(unknown.withCheck(until, until))
+                .done());
     }
 
     /** Applies what a look-up found, but only to the version that was {@code claimed} before it began. */
@@ -126,7 +128,7 @@ public final class ReconcileTransitions {
         draft.log(
                         JournalEntry.Kind.LOOKUP,
                         "none found: " + none.detail() + (early ? "; too early for that to be proof" : ""))
-                .adjust(new Status.Unknown(next.cause(), next.since(), next.checks(), checkAt, 0));
+                .adjust(next.withCheck(checkAt, 0));
     }
 
     static Status.Unknown checkedOnceMore(Status.Unknown unknown, long now) {

@@ -25,10 +25,10 @@ final class Redirects {
 
     /** Whether the request goes where the target sent the first one. */
     private static boolean isFollowedBy(Operation redirected, Proposal request) {
-        String url = request.revision().traits().url();
+        String url = request.revision().hashes().url();
         return redirected.status() instanceof Status.Completed completed
                 && url.equals(completed.location())
-                && !url.equals(redirected.revision().traits().url());
+                && !url.equals(redirected.revision().hashes().url());
     }
 
     private static Operation followed(Operation redirected, long now) {

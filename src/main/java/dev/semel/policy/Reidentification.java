@@ -64,7 +64,7 @@ public final class Reidentification {
 
     /** Whether the operation's request now meets a route that would not know it by its key. */
     public boolean isEditedSince(Operation operation) {
-        RequestHashes hashes = operation.revision().traits();
+        RequestHashes hashes = operation.revision().hashes();
         if (!hashes.areKnown()) {
             return alias(operation)
                     .filter(alias -> !alias.slot().equals(operation.id().slot()))
@@ -79,7 +79,7 @@ public final class Reidentification {
 
     /** Whether its route may have been edited, and its record is not enough to name it again. */
     public boolean isLeftBehind(Operation operation) {
-        if (operation.revision().traits().areKnown()) {
+        if (operation.revision().hashes().areKnown()) {
             return isEditedSince(operation) && alias(operation).isEmpty();
         }
         // Format 1 does not say what its route's settings were.
@@ -104,7 +104,7 @@ public final class Reidentification {
     public Optional<Alias> alias(Operation operation) {
         Revision revision = operation.revision();
         byte[] parameters = revision.parameters();
-        String rules = revision.traits().rules();
+        String rules = revision.hashes().rules();
         if (parameters == null || candidates(operation).stream().allMatch(route -> route.rules.equals(rules))) {
             return Optional.empty();
         }
@@ -166,7 +166,7 @@ public final class Reidentification {
         if (kept == null || !kept.isObject() || kept.has("truncated")) {
             return Optional.empty();
         }
-        String exact = operation.revision().traits().exact();
+        String exact = operation.revision().hashes().exact();
         Request guess = null;
         for (String encoding : ENCODINGS) {
             try {
@@ -202,7 +202,7 @@ public final class Reidentification {
         Fingerprints fingerprints = new Fingerprints(view, envelope);
         String fingerprint = fingerprints.fingerprint();
         Revision revision = operation.revision();
-        RequestHashes hashes = revision.traits();
+        RequestHashes hashes = revision.hashes();
         if (hashes.areKnown()) {
             boolean proved = Fingerprints.haveSameContent(fingerprints.exact(), hashes.exact());
             Subject.InEvent event = operation.subject().event();

@@ -220,7 +220,7 @@ final class Router {
         }
         RoutedWrite write = RoutedWrite.of(request.view(), request.dialect(), policy.namespace);
         return policy.observed().include(route())
-                ? new RouteDecision.Observe(route().name, write.forRehearsal(), null)
+                ? new RouteDecision.Observe(route().name, write.asObserved(), null)
                 : new RouteDecision.Protect(write);
     }
 

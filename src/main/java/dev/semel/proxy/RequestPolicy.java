@@ -83,8 +83,8 @@ final class RequestPolicy {
         return !one.slot().equals(two.slot())
                 || !one.revision().fingerprint().equals(two.revision().fingerprint())
                 || !one.revision()
-                        .traits()
+                        .hashes()
                         .rules()
-                        .equals(two.revision().traits().rules());
+                        .equals(two.revision().hashes().rules());
     }
 }

@@ -1,13 +1,11 @@
 package dev.semel.reconcile;
 
-import dev.semel.attempt.BackgroundFailures;
+import dev.semel.background.Rounds;
 import dev.semel.http.Destination;
 import dev.semel.ledger.Ledger;
 import dev.semel.operation.Operation;
 import dev.semel.operation.ReconcileTransitions;
 import dev.semel.operation.parts.OperationId;
-import dev.semel.runtime.Timers;
-import dev.semel.telemetry.Telemetry;
 import io.vertx.core.Future;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -31,23 +29,20 @@ final class CheckQueue {
 
     private final Ledger ledger;
     private final Reconciler reconciler;
-    private final Timers timers;
-    private final Telemetry telemetry;
+    private final Rounds rounds;
     private final Map<Destination, Lane> lanes = new HashMap<>();
     private int size;
     private int running;
     private boolean hasRoomAgain;
-    private boolean stopped;
 
-    CheckQueue(Ledger ledger, Reconciler reconciler, Timers timers, Telemetry telemetry) {
+    CheckQueue(Ledger ledger, Reconciler reconciler, Rounds rounds) {
         this.ledger = ledger;
         this.reconciler = reconciler;
-        this.timers = timers;
-        this.telemetry = telemetry;
+        this.rounds = rounds;
     }
 
     void add(Operation unknown) {
-        if (stopped || size >= MOST_IDS + RESERVE || !reconciler.isDueAndCheckable(unknown)) {
+        if (rounds.isStopped() || size >= MOST_IDS + RESERVE || !reconciler.isDueAndCheckable(unknown)) {
             return;
         }
         Destination destination = unknown.subject().destination();
@@ -64,10 +59,6 @@ final class CheckQueue {
         boolean taken = hasRoomAgain;
         hasRoomAgain = false;
         return taken;
-    }
-
-    void stop() {
-        stopped = true;
     }
 
     /** It exists for as long as it is being worked off. */
@@ -91,7 +82,7 @@ final class CheckQueue {
         }
 
         void work() {
-            if (stopped || (usual.ids.isEmpty() && stubborn.ids.isEmpty())) {
+            if (rounds.isStopped() || (usual.ids.isEmpty() && stubborn.ids.isEmpty())) {
                 lanes.remove(destination);
                 hasRoomAgain |= overflowed;
                 return;
@@ -99,7 +90,7 @@ final class CheckQueue {
             Pace pace = reconciler.pace(destination);
             long wait = Math.max(pace.waitMillis(), running >= MOST_AT_ONCE ? Pace.CROWDED_MILLIS : 0);
             if (wait > 0) {
-                timers.after(Math.min(wait, LONGEST_NAP), this::work);
+                rounds.timers().after(Math.min(wait, LONGEST_NAP), this::work);
                 return;
             }
             // Another process may have had its turn since the id was queued. That costs a read, and no turn.
@@ -110,8 +101,8 @@ final class CheckQueue {
                             found.result().filter(reconciler::isDueAndCheckable).ifPresent(due -> check(due, pace));
                         }
                     })
-                    .onFailure(BackgroundFailures.reportTo(telemetry))
-                    .onComplete(read -> work(), failure -> timers.after(LONGEST_NAP, this::work));
+                    .onFailure(rounds::report)
+                    .onComplete(read -> work(), failure -> rounds.timers().after(LONGEST_NAP, this::work));
         }
 
         private OperationId next() {
@@ -121,19 +112,16 @@ final class CheckQueue {
         }
 
         private void check(Operation unknown, Pace pace) {
-            if (stopped || pace.waitMillis() > 0) {
+            if (rounds.isStopped() || pace.waitMillis() > 0) {
                 add(unknown);
                 return;
             }
             pace.begin();
             running++;
-            reconciler
-                    .checkInTurn(unknown)
-                    .onFailure(BackgroundFailures.reportTo(telemetry))
-                    .onComplete(ended -> {
-                        pace.end();
-                        running--;
-                    });
+            reconciler.checkInTurn(unknown).onFailure(rounds::report).onComplete(ended -> {
+                pace.end();
+                running--;
+            });
         }
     }
 

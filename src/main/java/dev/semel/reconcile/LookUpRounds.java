@@ -1,5 +1,6 @@
 package dev.semel.reconcile;
 
+import dev.semel.attempt.Attempt;
 import dev.semel.http.Request;
 import dev.semel.http.Response;
 import dev.semel.operation.Operation;
@@ -47,8 +48,7 @@ public record LookUpRounds(Sender sender, AttemptListener listener, Worker worke
         for (SendResult result : results) {
             if (result instanceof SendResult.Answered answered && isSuccess(answered)) {
                 answers.add(answered.answer());
-            } else if (!(result instanceof SendResult.Answered gone
-                    && gone.answer().status() == 404)) {
+            } else if (Attempt.statusOf(result) != 404) {
                 return Future.succeededFuture(result);
             }
         }

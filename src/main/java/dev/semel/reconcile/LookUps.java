@@ -1,5 +1,6 @@
 package dev.semel.reconcile;
 
+import dev.semel.attempt.AttemptRunner;
 import dev.semel.http.Request;
 import dev.semel.ledger.Ledger;
 import dev.semel.operation.LookUpResult;
@@ -38,17 +39,12 @@ final class LookUps {
     private final Offloader offloader;
     private final Telemetry telemetry;
 
-    LookUps(
-            Ledger ledger,
-            Sender sender,
-            Function<Operation, Optional<LookUp>> routes,
-            Offloader offloader,
-            Telemetry telemetry) {
-        this.ledger = ledger;
-        this.sender = sender;
+    LookUps(AttemptRunner attempts, Function<Operation, Optional<LookUp>> routes) {
         this.routes = routes;
-        this.offloader = offloader;
-        this.telemetry = telemetry;
+        ledger = attempts.ledger();
+        sender = attempts.sender();
+        offloader = attempts.offloader();
+        telemetry = attempts.telemetry();
     }
 
     /** Gives the record afterwards, which is unchanged if this process cannot look it up now. */

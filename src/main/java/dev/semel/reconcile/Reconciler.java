@@ -16,7 +16,6 @@ import dev.semel.policy.route.Write;
 import dev.semel.request.Credentials;
 import dev.semel.telemetry.TraceSpan;
 import dev.semel.telemetry.Traces;
-import dev.semel.upstream.Sender;
 import io.vertx.core.Future;
 import io.vertx.core.Promise;
 import java.util.HashMap;
@@ -59,12 +58,15 @@ public final class Reconciler {
         traces = attempts.telemetry().traces();
         stopSwitch = attempts.stopSwitch();
         paces = new Paces(ledger);
-        Sender sender = paces.watching(attempts.sender());
-        resends = new Resends(
-                new AttemptRunner(
-                        ledger, sender, attempts.recorder(), attempts.offloader(), attempts.telemetry(), stopSwitch),
-                random);
-        lookUps = new LookUps(ledger, sender, routes.lookUps(), attempts.offloader(), attempts.telemetry());
+        AttemptRunner paced = new AttemptRunner(
+                ledger,
+                paces.watching(attempts.sender()),
+                attempts.recorder(),
+                attempts.offloader(),
+                attempts.telemetry(),
+                stopSwitch);
+        resends = new Resends(paced, random);
+        lookUps = new LookUps(paced, routes.lookUps());
         retained = new RetainedRequests(limits.retainedBytes());
         saved = new SavedRequests(ledger);
     }
@@ -146,8 +148,11 @@ public final class Reconciler {
     private Future<Operation> check(Operation unknown, @Nullable Write atHand, boolean inTurn, TraceSpan span) {
         OperationId id = unknown.id();
         Future<Operation> underWay = running.get(id);
-        if (underWay != null || unknown.state() != State.UNKNOWN || unknown.isUnreadable()) {
-            return underWay != null ? underWay : Future.succeededFuture(unknown);
+        if (underWay != null) {
+            return underWay;
+        }
+        if (unknown.state() != State.UNKNOWN || unknown.isUnreadable()) {
+            return Future.succeededFuture(unknown);
         }
         Promise<Operation> checked = Promise.promise();
         running.put(id, checked.future());
@@ -156,10 +161,10 @@ public final class Reconciler {
                 .compose(request -> resendThenLookUp(unknown, request.orElse(null), atHand, inTurn, span))
                 .onComplete(ended -> {
                     running.remove(id);
-                    if (ended.succeeded() && ended.result().state() == State.COMPLETED) {
-                        retained.forget(id);
-                    }
                     if (ended.succeeded()) {
+                        if (ended.result().state() == State.COMPLETED) {
+                            retained.forget(id);
+                        }
                         saved.checked(unknown, ended.result());
                     }
                     checked.handle(ended);

@@ -1,12 +1,10 @@
 package dev.semel.reconcile;
 
-import dev.semel.attempt.BackgroundFailures;
+import dev.semel.background.Rounds;
 import dev.semel.ledger.Ledger;
 import dev.semel.operation.AttemptTransitions;
 import dev.semel.operation.Operation;
 import dev.semel.operation.parts.UnknownCause;
-import dev.semel.runtime.Timers;
-import dev.semel.telemetry.Telemetry;
 import io.vertx.core.Future;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -19,39 +17,26 @@ public final class Sweeper {
 
     private final Ledger ledger;
     private final Reconciler reconciler;
-    private final Timers timers;
-    private final Telemetry telemetry;
+    private final Rounds rounds;
     private final CheckQueue queue;
     private @Nullable String newCursor;
     private @Nullable String oldCursor;
     private boolean caughtUp;
-    private boolean stopped;
 
-    public Sweeper(Ledger ledger, Reconciler reconciler, Timers timers, Telemetry telemetry) {
+    public Sweeper(Ledger ledger, Reconciler reconciler, Rounds rounds) {
         this.ledger = ledger;
         this.reconciler = reconciler;
-        this.timers = timers;
-        this.telemetry = telemetry;
-        queue = new CheckQueue(ledger, reconciler, timers, telemetry);
+        this.rounds = rounds;
+        queue = new CheckQueue(ledger, reconciler, rounds);
     }
 
     public void start() {
-        timers.after(PERIOD_MILLIS, () -> {
-            if (!stopped) {
-                // Inside a step, a thrown exception ends this round and not the sweep.
-                Future.succeededFuture()
-                        .andThen(begun -> reconciler.forgetOldRequests())
-                        .compose(nothing -> lapseLeases())
-                        .compose(nothing -> queueUnknowns())
-                        .onFailure(BackgroundFailures.reportTo(telemetry))
-                        .onComplete(ended -> start());
-            }
-        });
+        rounds.runAfter(PERIOD_MILLIS, this::round, ended -> start());
     }
 
-    public void stop() {
-        stopped = true;
-        queue.stop();
+    private Future<Void> round() {
+        reconciler.forgetOldRequests();
+        return lapseLeases().compose(lapsed -> queueUnknowns());
     }
 
     /** Makes overdue attempts unknown, as many as one round takes. */
@@ -77,7 +62,7 @@ public final class Sweeper {
                 .onSuccess(written -> {
                     Operation lapsed = written.ifStored();
                     if (lapsed != null && !overdue.isBeingResent()) {
-                        telemetry.becameUnknown(lapsed, UnknownCause.LEASE_LAPSED);
+                        rounds.telemetry().becameUnknown(lapsed, UnknownCause.LEASE_LAPSED);
                     }
                 });
     }

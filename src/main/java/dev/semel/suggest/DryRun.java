@@ -113,10 +113,10 @@ public final class DryRun {
         String route = proposal.subject().route();
         note(findings, !route.equals(operation.subject().route()), "would be protected by " + route(route));
         boolean edited = !proposal.revision()
-                .traits()
+                .hashes()
                 .rules()
-                .equals(operation.revision().traits().rules());
-        note(findings, edited && operation.revision().traits().areKnown(), "would be identified under other settings");
+                .equals(operation.revision().hashes().rules());
+        note(findings, edited && operation.revision().hashes().areKnown(), "would be identified under other settings");
         note(findings, proposal.needsApproval() && operation.approval() == null, "would wait for an approval");
         note(findings, !proposal.needsApproval() && operation.approval() != null, "would no longer need an approval");
         boolean settles = write.lookUp().isPresent() || proposal.providerKeyLasts() > 0;

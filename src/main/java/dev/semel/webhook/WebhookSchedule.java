@@ -16,7 +16,7 @@ final class WebhookSchedule {
     static final long GRACE = 15_000;
 
     static final long LONGEST_PAUSE = Duration.ofHours(1).toMillis();
-    static final long GIVE_UP_AFTER = PendingWebhook.GIVE_UP_AFTER;
+
     private static final long FIRST_PAUSE = 2_000;
 
     private WebhookSchedule() {}
@@ -33,7 +33,7 @@ final class WebhookSchedule {
 
     /** What is owed once the notices that this receiver should not get are taken off the front. */
     static @Nullable PendingWebhook wanted(Set<Notice.Type> events, Operation operation, long now) {
-        PendingWebhook owed = operation.notice();
+        PendingWebhook owed = operation.webhooks();
         while (owed != null && !isWanted(events, operation, owed, now)) {
             owed = owed.rest(now);
         }
@@ -42,11 +42,14 @@ final class WebhookSchedule {
 
     private static boolean isWanted(Set<Notice.Type> events, Operation operation, PendingWebhook owed, long now) {
         Notice first = owed.first();
-        if (!events.contains(first.type()) || stillAsks(operation, owed)) {
-            return events.contains(first.type());
+        if (!events.contains(first.type())) {
+            return false;
+        }
+        if (stillAsks(operation, owed)) {
+            return true;
         }
         // Old news is what a ledger holds when webhooks are first turned on.
-        if (now - first.at() >= GIVE_UP_AFTER) {
+        if (now - first.at() >= PendingWebhook.GIVE_UP_AFTER) {
             return false;
         }
         return switch (first.type()) {
@@ -77,7 +80,7 @@ final class WebhookSchedule {
      * @param jitter from 0 to 1
      */
     static Optional<PendingWebhook> afterFailure(PendingWebhook claimed, long asked, double jitter, long now) {
-        if (now - claimed.first().at() >= GIVE_UP_AFTER) {
+        if (now - claimed.first().at() >= PendingWebhook.GIVE_UP_AFTER) {
             return Optional.empty();
         }
         long backOff = Math.min(LONGEST_PAUSE, FIRST_PAUSE << (2 * Math.min(claimed.tries() - 1, 10)));

@@ -1,53 +1,37 @@
 package dev.semel.webhook;
 
-import dev.semel.attempt.BackgroundFailures;
+import dev.semel.background.Rounds;
 import dev.semel.http.Request;
 import dev.semel.ledger.Ledger;
 import dev.semel.operation.Operation;
 import dev.semel.operation.parts.PendingWebhook;
 import dev.semel.policy.WebhookSettings;
-import dev.semel.telemetry.Telemetry;
 import dev.semel.upstream.AttemptListener;
 import dev.semel.upstream.SendResult;
 import dev.semel.upstream.Sender;
 import io.vertx.core.Future;
-import io.vertx.core.Vertx;
 import java.time.Instant;
 import java.util.Optional;
 import java.util.concurrent.ThreadLocalRandom;
-import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Sends the webhooks that operations are owed. Each one's next try stands on its record, so that tries outlive a
  * restart and only one process on a ledger makes each. A try that a stop cuts off falls due when its claim runs out.
  */
-public record WebhookSender(
-        Vertx vertx,
-        Ledger ledger,
-        Sender sender,
-        WebhookSettings target,
-        Telemetry telemetry,
-        BooleanSupplier stopping) {
+public record WebhookSender(Ledger ledger, Sender sender, WebhookSettings target, Rounds rounds) {
     private static final long PERIOD_MILLIS = 1_000;
     private static final int MOST_AT_ONCE = 16;
     private static final int GONE = 410;
 
-    /** Call it on the event loop. */
     public void start() {
         watch(Ledger.Queue.NOTICES, PERIOD_MILLIS);
         watch(Ledger.Queue.UNKNOWN_NOTICES, PERIOD_MILLIS);
     }
 
     private void watch(Ledger.Queue queue, long afterMillis) {
-        vertx.setTimer(afterMillis, timer -> {
-            if (!stopping.getAsBoolean()) {
-                round(queue)
-                        .onFailure(BackgroundFailures.reportTo(telemetry))
-                        .otherwise(false)
-                        .onSuccess(more -> watch(queue, more ? 1 : PERIOD_MILLIS));
-            }
-        });
+        rounds.runAfter(
+                afterMillis, () -> round(queue), more -> watch(queue, more != null && more ? 1 : PERIOD_MILLIS));
     }
 
     /** Gives whether more may be due already. */
@@ -59,20 +43,20 @@ public record WebhookSender(
     }
 
     private Future<?> take(Operation read) {
-        if (stopping.getAsBoolean()) {
+        if (rounds.isStopped()) {
             return Future.succeededFuture();
         }
         long now = ledger.now();
         PendingWebhook owed = WebhookSchedule.wanted(target.events(), read, now);
         if (owed == null) {
-            return ledger.swap(read, read.withNotice(null));
+            return ledger.swap(read, read.withWebhooks(null));
         }
         long graceEnd = WebhookSchedule.graceEnd(read, owed.first());
         if (now < graceEnd) {
-            return ledger.swap(read, read.withNotice(owed.putOffTo(graceEnd)));
+            return ledger.swap(read, read.withWebhooks(owed.putOffTo(graceEnd)));
         }
         PendingWebhook claimed = owed.claimed(now);
-        return ledger.swap(read, read.withNotice(claimed)).compose(written -> {
+        return ledger.swap(read, read.withWebhooks(claimed)).compose(written -> {
             Operation stored = written.ifStored();
             return stored != null ? send(stored, claimed) : Future.succeededFuture();
         });
@@ -91,11 +75,12 @@ public record WebhookSender(
 
     /** More notices may have come meanwhile, and after a stall another process may have taken over. */
     private Optional<Operation> afterTry(Operation current, PendingWebhook claimed, @Nullable PendingWebhook again) {
-        PendingWebhook owed = current.notice();
+        PendingWebhook owed = current.webhooks();
         if (owed == null || !owed.first().equals(claimed.first()) || owed.tries() != claimed.tries()) {
             return Optional.empty();
         }
-        return Optional.of(current.withNotice(again == null ? owed.rest(ledger.now()) : owed.putOffTo(again.dueAt())));
+        return Optional.of(
+                current.withWebhooks(again == null ? owed.rest(ledger.now()) : owed.putOffTo(again.dueAt())));
     }
 
     private @Nullable PendingWebhook nextTry(SendResult result, PendingWebhook claimed) {
@@ -121,7 +106,8 @@ public record WebhookSender(
     }
 
     private void warn(String what, boolean again) {
-        telemetry.warn("The webhook at " + target + " " + what
-                + (again ? "; it will be tried again." : "; that message is given up."));
+        rounds.telemetry()
+                .warn("The webhook at " + target + " " + what
+                        + (again ? "; it will be tried again." : "; that message is given up."));
     }
 }

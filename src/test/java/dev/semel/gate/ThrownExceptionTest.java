@@ -3,6 +3,7 @@ package dev.semel.gate;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.semel.attempt.Attempt;
+import dev.semel.background.Rounds;
 import dev.semel.http.Limits;
 import dev.semel.ledger.Ledger;
 import dev.semel.operation.Lives;
@@ -84,7 +85,11 @@ class ThrownExceptionTest {
     @Test
     void theSweepGoesOn() {
         throwsOnceIn = "due";
-        new Sweeper(services.ledger(), services.reconciler(), services.timers(), services.telemetry()).start();
+        new Sweeper(
+                        services.ledger(),
+                        services.reconciler(),
+                        new Rounds(services.timers(), services.telemetry(), () -> false))
+                .start();
 
         timers.remove().run();
 

@@ -64,7 +64,7 @@ class CompactRecordsTest {
     void whatIsOpenDecidedOrWrittenWithoutTheSettingStaysWhole() {
         Operation attempt = sample("a").first(old);
         Operation unknown = Sample.unknown(attempt, old);
-        OperatorTransitions.By ada = new OperatorTransitions.By("ada", "", old);
+        OperatorTransitions.By ada = new OperatorTransitions.By("ada", "", old, null);
 
         assertThat(List.of(
                         attempt,
@@ -85,7 +85,10 @@ class CompactRecordsTest {
     void itWaitsForItsAnswerAndItsWebhooks() {
         Operation attempt = sample("a").kept(1, 90 * DAY).keepRecord(HOUR).first(old);
         Operation settledLate = AttemptTransitions.settle(
-                        Sample.unknown(attempt, old), attempt, new Outcome.Applied(null, "ord_1", "201"), old)
+                        Sample.unknown(attempt, old),
+                        attempt,
+                        new Outcome.Applied(null, "ord_1", "201", Evidence.ANSWER, null),
+                        old)
                 .orElseThrow();
 
         assertThat(Compaction.dueAt(done(sample("a")))).isEqualTo(old + 14 * DAY);
@@ -100,7 +103,8 @@ class CompactRecordsTest {
         Operation compact =
                 Compaction.compact(Sample.completed(attempt, "ord_1", old), now).orElseThrow();
 
-        assertThat(AttemptTransitions.settle(compact, attempt, new Outcome.Applied(null, "ord_1", "201"), now))
+        assertThat(AttemptTransitions.settle(
+                        compact, attempt, new Outcome.Applied(null, "ord_1", "201", Evidence.ANSWER, null), now))
                 .isEmpty();
     }
 
@@ -176,7 +180,7 @@ class CompactRecordsTest {
     }
 
     private Operation done(Sample sample) {
-        return Sample.settled(sample.first(old), new Outcome.Applied(null, "ord_1", "201"), old);
+        return Sample.settled(sample.first(old), new Outcome.Applied(null, "ord_1", "201", Evidence.ANSWER, null), old);
     }
 
     private List<Object> repeat(String name, Operation found) {

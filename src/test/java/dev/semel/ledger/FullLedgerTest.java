@@ -140,7 +140,7 @@ class FullLedgerTest {
         Operation approved = ledger.change(
                 waiting,
                 it -> OperatorTransitions.approve(
-                                it, it.revision().digest(), new OperatorTransitions.By("ops", "", now))
+                                it, it.revision().digest(), new OperatorTransitions.By("ops", "", now, null))
                         .orElseThrow());
         assertRefused(() -> ledger.swap(approved, Sample.named("waiting").after(approved, now)));
 

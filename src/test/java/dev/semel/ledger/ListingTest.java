@@ -72,11 +72,11 @@ class ListingTest {
         checkQueue(Ledger.Queue.LEASES, State.IN_FLIGHT, it -> it.sends().leaseEnd());
         checkQueue(Ledger.Queue.CHECKS, State.UNKNOWN, it -> ((Status.Unknown) it.status()).checkAt());
         checkQueue(
-                Ledger.Queue.UNKNOWN_NOTICES, State.UNKNOWN, it -> it.notice().dueAt());
+                Ledger.Queue.UNKNOWN_NOTICES, State.UNKNOWN, it -> it.webhooks().dueAt());
         checkQueue(
                 Ledger.Queue.NOTICES,
-                it -> it.notice() != null && it.doubt() == null,
-                it -> it.notice().dueAt());
+                it -> it.webhooks() != null && it.doubt() == null,
+                it -> it.webhooks().dueAt());
         checkQueue(
                 Ledger.Queue.APPROVALS,
                 it -> it.state() == State.AWAITING_APPROVAL || it.isApprovedUnsent(),
@@ -193,7 +193,7 @@ class ListingTest {
 
     private Operation step(Sample sample, Operation it) {
         long now = tick();
-        OperatorTransitions.By by = new OperatorTransitions.By("ops", "", now);
+        OperatorTransitions.By by = new OperatorTransitions.By("ops", "", now, null);
         String digest = it.revision().digest();
         return switch (it.state()) {
             case IN_FLIGHT ->
@@ -215,7 +215,7 @@ class ListingTest {
                                 OperatorTransitions.requestReconcile(it, by)))
                         .orElseThrow();
             case COMPLETED ->
-                NoKeyRule.holds(it, now) ? NoKeyRule.delivered(it, it, now).orElse(it) : sample.after(it, now);
+                NoKeyRule.holds(it, now) ? NoKeyRule.received(it, it, now).orElse(it) : sample.after(it, now);
             default -> sample.after(it, now);
         };
     }

@@ -1,5 +1,7 @@
 package dev.semel.ledger;
 
+import dev.semel.background.Compactor;
+import dev.semel.background.Rounds;
 import dev.semel.harness.Patience;
 import dev.semel.ledger.redis.RedisSettings;
 import dev.semel.ledger.redis.RedisStore;
@@ -9,7 +11,6 @@ import dev.semel.ledger.store.StoredLedger;
 import dev.semel.operation.Operation;
 import dev.semel.operation.parts.JournalEntry;
 import dev.semel.operation.parts.OperationId;
-import dev.semel.reconcile.Compactor;
 import dev.semel.runtime.Timers;
 import dev.semel.telemetry.Telemetry;
 import io.vertx.core.Context;
@@ -157,7 +158,8 @@ final class OpenLedger implements AutoCloseable {
                 Telemetry.class.getClassLoader(), new Class<?>[] {Telemetry.class}, (proxy, method, arguments) -> {
                     throw new AssertionError(Arrays.toString(arguments));
                 });
-        LOOP.runOnContext(begun -> new Compactor(ledger, timers, telemetry, new Random(), () -> false).start());
+        LOOP.runOnContext(
+                begun -> new Compactor(ledger, new Rounds(timers, telemetry, () -> false), new Random()).start());
     }
 
     List<String> warnings() {

@@ -231,7 +231,7 @@ class RedisAccessTest {
             Sample twin = Sample.named("twin").unkeyed();
             Operation completed = ledger.change(ledger.add(twin.first(now)), it -> Sample.completed(it, "ord_1", now));
             Operation closed = ledger.change(
-                    completed, it -> NoKeyRule.delivered(it, it, now).orElseThrow());
+                    completed, it -> NoKeyRule.received(it, it, now).orElseThrow());
             Operation unknown =
                     ledger.change(ledger.change(closed, it -> twin.after(it, now)), it -> Sample.unknown(it, now));
             ledger.call(it -> {

@@ -9,6 +9,7 @@ import dev.semel.operation.AttemptTransitions;
 import dev.semel.operation.Operation;
 import dev.semel.operation.Outcome;
 import dev.semel.operation.Proposal;
+import dev.semel.operation.parts.Evidence;
 import dev.semel.operation.parts.RecordSettings;
 import dev.semel.operation.parts.RequestHashes;
 import dev.semel.operation.parts.Revision;
@@ -162,12 +163,19 @@ public final class Sample {
                 "Server", "nginx", "Date", "Mon, 05 Jan 2026 10:00:00 GMT", "Content-Type", "application/json");
         byte[] body = bytes("{\"id\":\"" + resultId
                 + "\",\"status\":\"open\",\"customer\":\"c-1001\",\"total\":\"149.90\",\"currency\":\"EUR\"}");
-        return settled(attempt, new Outcome.Applied(new Response(201, "Created", headers, body), resultId, "201"), now);
+        return settled(
+                attempt,
+                new Outcome.Applied(
+                        new Response(201, "Created", headers, body), resultId, "201", Evidence.ANSWER, null),
+                now);
     }
 
     static Operation answered(Operation attempt, byte[] body, long now) {
         return settled(
-                attempt, new Outcome.Applied(new Response(201, "Created", Headers.NONE, body), "ord_1", "201"), now);
+                attempt,
+                new Outcome.Applied(
+                        new Response(201, "Created", Headers.NONE, body), "ord_1", "201", Evidence.ANSWER, null),
+                now);
     }
 
     static Operation unknown(Operation attempt, long now) {

@@ -85,7 +85,7 @@ class StoredAnswersTest {
     }
 
     private Operation deliver(Operation completed) {
-        return ledger.change(completed, it -> NoKeyRule.delivered(it, it, now).orElseThrow());
+        return ledger.change(completed, it -> NoKeyRule.received(it, it, now).orElseThrow());
     }
 
     private Operation complete(Sample sample) {

@@ -179,7 +179,7 @@ class WritingTest {
     void anOperationThatLostItsSlotStaysReachableUnderItsOwnId() {
         Sample twin = order.unkeyed();
         Operation closed = ledger.change(
-                complete(twin), it -> NoKeyRule.delivered(it, it, now).orElseThrow());
+                complete(twin), it -> NoKeyRule.received(it, it, now).orElseThrow());
         Operation found = ledger.reserve(twin.first(now)).current();
 
         Operation successor = ledger.change(found, it -> twin.after(it, now + 1));
@@ -197,7 +197,7 @@ class WritingTest {
     void onlyOneTwinTakesOverASlot() {
         Sample twin = order.unkeyed();
         Operation closed = ledger.change(
-                complete(twin), it -> NoKeyRule.delivered(it, it, now).orElseThrow());
+                complete(twin), it -> NoKeyRule.received(it, it, now).orElseThrow());
         Operation winner = ledger.change(closed, it -> twin.after(it, now + 1));
 
         Ledger.Written loser = otherSidecar.swap(closed, twin.after(closed, now + 1));

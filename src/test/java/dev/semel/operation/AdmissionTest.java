@@ -11,6 +11,7 @@ import static dev.semel.operation.Lives.released;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.semel.operation.parts.AttemptHistory;
+import dev.semel.operation.parts.Evidence;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
@@ -21,7 +22,7 @@ class AdmissionTest {
     void aRepeatIsSentOnlyWhereNoEffectIsProven() {
         assertThat(ask.meets(ask.first(), T).reason()).isEqualTo(Reason.IN_FLIGHT);
         assertThat(ask.meets(ask.after(APPLIED), T).reason()).isEqualTo(Reason.REPLAYED);
-        assertThat(ask.meets(ask.after(new Outcome.Applied(null, "1", "201")), T)
+        assertThat(ask.meets(ask.after(new Outcome.Applied(null, "1", "201", Evidence.ANSWER, null)), T)
                         .reason())
                 .isEqualTo(Reason.ALREADY_COMPLETED);
         assertThat(ask.meets(ask.after(LOST), T + 1_000 * HOUR).reason()).isEqualTo(Reason.OUTCOME_UNKNOWN);

@@ -27,7 +27,7 @@ class AliasesTest {
         Operation completed =
                 AttemptTransitions.settle(bound, unknown, APPLIED, T + 2).orElseThrow();
         Operation replayed = edited.meets(completed, T + 3).operation();
-        Operation delivered = NoKeyRule.delivered(replayed, replayed, T + 3).orElseThrow();
+        Operation delivered = NoKeyRule.received(replayed, replayed, T + 3).orElseThrow();
 
         assertThat(Aliases.continues(edited.proposal(), delivered, T + 2 * HOUR))
                 .isTrue();

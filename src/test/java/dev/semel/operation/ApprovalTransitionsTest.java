@@ -36,9 +36,9 @@ class ApprovalTransitionsTest {
         Operation half = approve(waitingFor(2), ADA).orElseThrow();
 
         assertThat(ask.meets(half, T).reason()).isEqualTo(Reason.APPROVAL_REQUIRED);
-        assertThat(List.of(ADA, new By("ada", "", T, "new"), new By("eve", "", T, "a"), new By("admin", "", T)))
+        assertThat(List.of(ADA, new By("ada", "", T, "new"), new By("eve", "", T, "a"), new By("admin", "", T, null)))
                 .allSatisfy(by -> assertThat(approve(half, by)).isEmpty());
-        assertThat(approve(waitingFor(2), new By("admin", "", T))).isEmpty();
+        assertThat(approve(waitingFor(2), new By("admin", "", T, null))).isEmpty();
         assertThat(ask.meets(approve(half, BOB).orElseThrow(), T).reason()).isEqualTo(Reason.FORWARDED);
     }
 

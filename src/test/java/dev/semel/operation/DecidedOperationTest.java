@@ -88,7 +88,8 @@ class DecidedOperationTest {
             assertThat(later.reason()).isEqualTo(Reason.APPROVAL_REQUIRED);
             assertThat(later.operation().id()).isNotEqualTo(refused.id());
             assertThat(later.operation().repeatOf()).isNull();
-            assertThat(OperatorTransitions.approve(refused, revision, new OperatorTransitions.By("ada", "", T + DAY)))
+            assertThat(OperatorTransitions.approve(
+                            refused, revision, new OperatorTransitions.By("ada", "", T + DAY, null)))
                     .isEmpty();
         }
     }

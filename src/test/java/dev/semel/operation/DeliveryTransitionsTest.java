@@ -28,7 +28,7 @@ class DeliveryTransitionsTest {
         Operation left = leave(Lives.ended(saved(HOUR), Lives.UNSENT), Obstacle.NO_ROUTE, T + MINUTE);
         left = leave(left, Obstacle.NO_KEY, T + 10 * MINUTE);
         assertThat(left.saved().isKept()).isTrue();
-        assertThat(left.notice()).isNull();
+        assertThat(left.webhooks()).isNull();
 
         Operation ended = leave(left, Obstacle.NO_ROUTE, T + 11 * MINUTE);
 
@@ -67,7 +67,7 @@ class DeliveryTransitionsTest {
 
         Admission unsaved = DeliveryTransitions.save(first, ask.proposal(), large, T);
 
-        assertThat(unsaved.before().notice()).isNull();
+        assertThat(unsaved.before().webhooks()).isNull();
     }
 
     @Test
@@ -113,7 +113,7 @@ class DeliveryTransitionsTest {
     }
 
     private static List<Notice.Type> notices(Operation operation) {
-        return operation.notice().notices().stream().map(Notice::type).toList();
+        return operation.webhooks().notices().stream().map(Notice::type).toList();
     }
 
     private static boolean guards(Operation basis, Operation next) {

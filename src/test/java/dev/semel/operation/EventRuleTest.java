@@ -5,7 +5,6 @@ import static dev.semel.operation.Lives.RANDOM;
 import static dev.semel.operation.Lives.T;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.semel.operation.EventRule.Overwrite;
 import dev.semel.operation.parts.Subject.Change;
 import dev.semel.operation.parts.Subject.InEvent;
 import java.util.ArrayList;

@@ -3,6 +3,7 @@ package dev.semel.operation;
 import dev.semel.http.Destination;
 import dev.semel.http.Headers;
 import dev.semel.http.Response;
+import dev.semel.operation.parts.Evidence;
 import dev.semel.operation.parts.RecordSettings;
 import dev.semel.operation.parts.RequestHashes;
 import dev.semel.operation.parts.Revision;
@@ -21,11 +22,15 @@ public final class Lives {
     static final long TIMEOUT = 10_000;
     static final long HOUR = 3_600_000;
     static final Outcome APPLIED = new Outcome.Applied(
-            new Response(201, "Created", Headers.of("Location", "/orders/1"), bytes("{\"id\":1}")), "1", "201");
+            new Response(201, "Created", Headers.of("Location", "/orders/1"), bytes("{\"id\":1}")),
+            "1",
+            "201",
+            Evidence.ANSWER,
+            null);
     static final Outcome REFUSED = new Outcome.Refused("400");
     static final Outcome UNSENT = new Outcome.Unsent("connection refused");
     static final Outcome LOST = new Outcome.Lost(UnknownCause.TIMEOUT, "timeout");
-    static final OperatorTransitions.By BY = new OperatorTransitions.By("finance", "checked", T);
+    static final OperatorTransitions.By BY = new OperatorTransitions.By("finance", "checked", T, null);
     static final RandomGenerator RANDOM = new Random(1);
 
     private Lives() {}

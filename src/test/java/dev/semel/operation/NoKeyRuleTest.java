@@ -21,22 +21,22 @@ class NoKeyRuleTest {
     }
 
     @Test
-    void aRequestAfterADeliveryIsNewWorkHoweverSlowTheAnswerWas() {
+    void aRequestAfterAReceiptIsNewWorkHoweverSlowTheAnswerWas() {
         Operation attempt = ask.first();
-        Operation delivered = delivered(completed(attempt, attempt, T + HOUR), T + HOUR);
+        Operation received = received(completed(attempt, attempt, T + HOUR), T + HOUR);
 
-        Admission next = ask.meets(delivered, T + HOUR);
+        Admission next = ask.meets(received, T + HOUR);
 
         assertThat(next.reason()).isEqualTo(Reason.FORWARDED);
-        assertThat(next.operation().repeatOf()).isEqualTo(delivered.id());
-        assertThat(((Status.Completed) delivered.status()).answer()).isNull();
+        assertThat(next.operation().repeatOf()).isEqualTo(received.id());
+        assertThat(((Status.Completed) received.status()).answer()).isNull();
     }
 
     @Test
-    void aResultThatWasNeverMarkedAsDeliveredIsOwedOnceForTheMissedWindow() {
+    void aResultThatWasNeverMarkedAsReceivedIsOwedOnceForTheMissedWindow() {
         Operation completed = ask.after(APPLIED);
 
-        assertThat(NoKeyRule.awaitsDelivery(completed, T + 1)).isTrue();
+        assertThat(NoKeyRule.awaitsReceipt(completed, T + 1)).isTrue();
         assertThat(replaysOwed(completed, T + HOUR - 1)).isEqualTo(1);
         assertThat(replaysOwed(completed, T + HOUR)).isZero();
         assertThat(completed.answerExpiresAt()).isEqualTo(T + HOUR);
@@ -49,7 +49,7 @@ class NoKeyRuleTest {
         Operation unknown = Lives.ended(attempt, LOST);
         Operation resend = ask.resent(unknown);
         Operation takeover = ask.meets(Lives.released(unknown), T + 1).operation();
-        Operation theirs = delivered(completed(takeover, takeover, T + 2), T + 2);
+        Operation theirs = received(completed(takeover, takeover, T + 2), T + 2);
 
         assertThat(resend.sends().token()).isNotEqualTo(attempt.sends().token());
         assertThat(caller.isBoundTo(completed(resend, resend, T + 2))).isTrue();
@@ -100,12 +100,12 @@ class NoKeyRuleTest {
     }
 
     @Test
-    void aMissedReplayIsOwedThoughAnotherCallersMarkCountedItAsDelivered() {
+    void aMissedReplayIsOwedThoughAnotherCallersMarkCountedItAsReceived() {
         Operation completed = ask.after(APPLIED);
         Operation replaying = ask.meets(
                         NoKeyRule.missed(completed, completed, T).orElseThrow(), T + 1)
                 .operation();
-        Operation marked = NoKeyRule.delivered(replaying, completed, T + 2).orElseThrow();
+        Operation marked = NoKeyRule.received(replaying, completed, T + 2).orElseThrow();
 
         Operation missed = NoKeyRule.missedReplay(marked, replaying, T + 3).orElseThrow();
 
@@ -134,14 +134,14 @@ class NoKeyRuleTest {
     @Test
     void replaysDoNotStretchARepeatWindow() {
         ask.repeatWindow = 3_000;
-        Admission inside = ask.meets(delivered(ask.after(APPLIED), T), T + 2_999);
+        Admission inside = ask.meets(received(ask.after(APPLIED), T), T + 2_999);
 
         assertThat(inside.reason()).isEqualTo(Reason.REPLAYED);
         assertThat(ask.meets(inside.operation(), T + 3_000).reason()).isEqualTo(Reason.FORWARDED);
     }
 
     @Test
-    void tenDeliveriesInTenMinutesAreRoutineUntilTheyPause() {
+    void tenReceiptsInTenMinutesAreRoutineUntilTheyPause() {
         ask.route = Subject.UNMATCHED;
         long last = T + 10 * MINUTE;
         Operation routine = lostAfterDeliveries(10, MINUTE);
@@ -185,7 +185,7 @@ class NoKeyRuleTest {
         Operation attempt = ask.first();
         for (int i = 0; i < count; i++) {
             long now = T + i * pause;
-            attempt = ask.meets(delivered(completed(attempt, attempt, now), now), now + pause)
+            attempt = ask.meets(received(completed(attempt, attempt, now), now), now + pause)
                     .operation();
         }
         return AttemptTransitions.settle(attempt, attempt, LOST, T + count * pause)
@@ -199,20 +199,20 @@ class NoKeyRuleTest {
         for (long offset : offsets) {
             current = ask.meets(current, T + offset).operation();
         }
-        return delivered(completed(current, attempt, T + 5_000), T + 5_000);
+        return received(completed(current, attempt, T + 5_000), T + 5_000);
     }
 
     private int replaysOwed(Operation completed, long now) {
         Admission next = ask.meets(completed, now);
-        return next.reason() == Reason.REPLAYED ? 1 + replaysOwed(delivered(next.operation(), now), now) : 0;
+        return next.reason() == Reason.REPLAYED ? 1 + replaysOwed(received(next.operation(), now), now) : 0;
     }
 
     private static Operation completed(Operation current, Operation attempt, long now) {
         return AttemptTransitions.settle(current, attempt, APPLIED, now).orElseThrow();
     }
 
-    private static Operation delivered(Operation completed, long now) {
-        return NoKeyRule.delivered(completed, completed, now).orElseThrow();
+    private static Operation received(Operation completed, long now) {
+        return NoKeyRule.received(completed, completed, now).orElseThrow();
     }
 
     private static Operation falselyBlocked(Lives.Ask ask) {

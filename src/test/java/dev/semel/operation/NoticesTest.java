@@ -17,7 +17,7 @@ class NoticesTest {
     private final Ask ask = new Ask();
 
     private static List<String> told(Operation operation) {
-        return operation.notice().notices().stream()
+        return operation.webhooks().notices().stream()
                 .map(notice -> notice.type().code() + " " + notice.state().code())
                 .toList();
     }
@@ -25,7 +25,7 @@ class NoticesTest {
     @Test
     void anOrdinaryWriteOwesNone() {
         assertThat(List.of(ask.first(), ask.after(APPLIED), ask.after(Lives.REFUSED), ask.after(Lives.UNSENT)))
-                .extracting(Operation::notice)
+                .extracting(Operation::webhooks)
                 .containsOnlyNulls();
     }
 
@@ -85,7 +85,7 @@ class NoticesTest {
         }
 
         assertThat(told(operation)).hasSize(16).contains("approved ready");
-        assertThat(operation.notice().notices().get(15).revision())
+        assertThat(operation.webhooks().notices().get(15).revision())
                 .isEqualTo(operation.revision().digest());
     }
 }

@@ -31,7 +31,7 @@ class ReconcileTransitionsTest {
         unlocked.locks = false;
         Operation silent = unlocked.after(Lives.LOST);
         Operation erred = unlocked.after(new Outcome.Lost(UnknownCause.INCONCLUSIVE_ANSWER, "500"));
-        long over = silent.sends().deadline() + AttemptHistory.DELIVERY_MARGIN;
+        long over = silent.sends().deadline() + AttemptHistory.TRANSIT_MARGIN;
 
         assertThat(ReconcileTransitions.resend(silent, unlocked.proposal(), over - 1, Lives.RANDOM))
                 .isEmpty();

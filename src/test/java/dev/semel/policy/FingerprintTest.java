@@ -170,7 +170,7 @@ class FingerprintTest {
                 .with("Cookie", "a=1")
                 .with("X-Shop", "7")
                 .with("Authorization", Sdks.sigV4("ada", "us-east-1", 1));
-        var traits = order.proposal(PLAIN).revision().traits();
+        var traits = order.proposal(PLAIN).revision().hashes();
 
         assertThat(List.of(
                         order.slot(PLAIN),

@@ -182,7 +182,7 @@ class HeaderRolesTest {
 
             assertThat(second.slot()).as("%s", names).isEqualTo(first.slot());
             assertThat(second.revision().digest()).isEqualTo(first.revision().digest());
-            assertThat(second.revision().traits()).isEqualTo(first.revision().traits());
+            assertThat(second.revision().hashes()).isEqualTo(first.revision().hashes());
         }
         assertThat(Likeness.of(CALLER.with("Cookie", "a=1; b=2"), CALLER.with("Cookie", "b=2;a=1")))
                 .isEqualTo(SAME);
@@ -226,6 +226,6 @@ class HeaderRolesTest {
     }
 
     private static RequestHashes traits(Sample sample, Policy policy) {
-        return sample.proposal(policy).revision().traits();
+        return sample.proposal(policy).revision().hashes();
     }
 }

@@ -67,7 +67,7 @@ class JudgeTest {
                 .isEqualTo(Sample.of("POST " + url)
                         .proposal(PLAIN)
                         .revision()
-                        .traits()
+                        .hashes()
                         .url());
     }
 

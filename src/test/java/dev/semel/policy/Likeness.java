@@ -30,8 +30,8 @@ enum Likeness {
                     ? SAME
                     : CHANGED;
         }
-        RequestHashes ours = one.revision().traits();
-        RequestHashes theirs = other.revision().traits();
+        RequestHashes ours = one.revision().hashes();
+        RequestHashes theirs = other.revision().hashes();
         boolean sameFigures =
                 ours.figures().containsAll(theirs.figures()) || theirs.figures().containsAll(ours.figures());
         return !ours.outline().isEmpty() && ours.outline().equals(theirs.outline()) && sameFigures ? ALIKE : DISTINCT;

@@ -125,7 +125,7 @@ class ObservedRoutesTest {
     }
 
     @Test
-    void evenARehearsalInFlightExpires() {
+    void evenAnObservedWriteInFlightExpires() {
         RouteDecision.Observe observe =
                 (RouteDecision.Observe) policy("unmatched: observe").rule(ORDER);
 

@@ -185,7 +185,7 @@ class OutlineTest {
     }
 
     private static RequestHashes traits(Sample sample) {
-        return sample.proposal(NO_ROUTES).revision().traits();
+        return sample.proposal(NO_ROUTES).revision().hashes();
     }
 
     private static String json(String... pair) {

@@ -1,5 +1,6 @@
 package dev.semel.reconcile;
 
+import dev.semel.background.Rounds;
 import dev.semel.gate.GateServices;
 import dev.semel.http.Destination;
 import dev.semel.http.Headers;
@@ -87,7 +88,8 @@ final class Backlog implements Timers, LookUp {
                                 ? Traces.OFF
                                 : method.getName().equals("bug") && bugs.add((Throwable) arguments[0])),
                 random);
-        new Sweeper(services.ledger(), services.reconciler(), this, services.telemetry()).start();
+        new Sweeper(services.ledger(), services.reconciler(), new Rounds(this, services.telemetry(), () -> false))
+                .start();
         return services.reconciler();
     }
 

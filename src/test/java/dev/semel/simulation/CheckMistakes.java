@@ -14,8 +14,8 @@ final class CheckMistakes {
                     "a failed precondition keeps its approval",
                     VALID_APPROVAL,
                     "operation/CheckTransitions",
-                    "approval == null ? null : approval.with(null)",
-                    "approval"),
+                    "now).voidApproval()",
+                    "now)"),
             of(
                     "a precondition's reading outlives its record",
                     CHECKED,

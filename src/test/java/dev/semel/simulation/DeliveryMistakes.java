@@ -23,7 +23,7 @@ final class DeliveryMistakes {
             inDelivery(
                     "a loss is looked for only before the reservation",
                     "attempt/Attempt",
-                    "ledger.generation(reserved.id()) > saved.bounds().generation()",
+                    "saved.predatesLoss(ledger.generation(reserved.id()))",
                     "false"),
             new Mistake(
                     "a saved request outlasts its approval",

@@ -1,5 +1,6 @@
 package dev.semel.simulation;
 
+import dev.semel.background.Rounds;
 import dev.semel.delivery.Deliverer;
 import dev.semel.gate.Caller;
 import dev.semel.gate.Drill;
@@ -64,14 +65,10 @@ final class FakeProcess implements Timers {
             after(0, () -> services.attempts().stopSwitch().follow(pauses -> {}));
         }
         gate = new Gate(services, Drill.NONE, number % 2 == 0 ? Limits.DEFAULTS : CRAMPED);
-        new Sweeper(services.ledger(), services.reconciler(), this::sweepAfter, telemetry).start();
+        Rounds rounds = new Rounds(this::sweepAfter, telemetry, () -> false);
+        new Sweeper(services.ledger(), services.reconciler(), rounds).start();
         if (world.route.delivery() != null) {
-            new Deliverer(
-                            gate,
-                            services.ledger(),
-                            this::sweepAfter,
-                            telemetry,
-                            new Deliverer.Routes(this::routeSaved, () -> edition))
+            new Deliverer(gate, services.ledger(), rounds, new Deliverer.Routes(this::routeSaved, () -> edition))
                     .start();
         }
     }

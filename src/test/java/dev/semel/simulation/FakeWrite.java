@@ -164,7 +164,7 @@ record FakeWrite(World world, Exchange exchange, Proposal proposal) implements W
     public Outcome judge(Response answer, boolean whole, Operation reserved, long now) {
         readBody();
         return switch (answer.status()) {
-            case 201 -> new Outcome.Applied(answer, answer.headers().first("Order"), "201");
+            case 201 -> new Outcome.Applied(answer, answer.headers().first("Order"), "201", Evidence.ANSWER, null);
             case 301, 302 ->
                 new Outcome.Applied(
                         answer,

@@ -206,7 +206,7 @@ final class Records {
                 held.sends(),
                 held.approval(),
                 held.marks(),
-                held.notice(),
+                held.webhooks(),
                 held.saved(),
                 held.owed(),
                 held.routine(),

@@ -193,8 +193,8 @@ final class Referee {
     }
 
     private static boolean isToldOf(Operation operation) {
-        return operation.notice() != null
-                && operation.notice().notices().stream()
+        return operation.webhooks() != null
+                && operation.webhooks().notices().stream()
                                 .reduce((earlier, later) -> later)
                                 .orElseThrow()
                                 .state()

@@ -122,7 +122,7 @@ final class Reviewer {
         world.clock.message(world.weather.delay(Fault.OPERATOR_SLOW, LONGEST_THOUGHT), () -> {
             Operation current = world.records.find(shown.id());
             long now = world.console.reckoning.now();
-            decision.apply(current, new OperatorTransitions.By("reviewer", "", now))
+            decision.apply(current, new OperatorTransitions.By("reviewer", "", now, null))
                     .filter(next -> LedgerClock.isTimely(now, world.records.time(), 0))
                     .ifPresent(next -> {
                         world.records.write(current, next, world.records.newEtag());

@@ -27,7 +27,7 @@ class WebhookScheduleTest {
                 .filter(each -> each.state() == state)
                 .findFirst()
                 .orElseThrow()
-                .withNotice(new PendingWebhook(List.of(owed), 0, 0));
+                .withWebhooks(new PendingWebhook(List.of(owed), 0, 0));
         return Optional.ofNullable(WebhookSchedule.wanted(events, operation, now))
                 .map(PendingWebhook::first);
     }
@@ -55,7 +55,7 @@ class WebhookScheduleTest {
     @Test
     void oldNewsIsDroppedUnlessAPersonIsStillNeeded() {
         Notice unknown = notice(Type.UNKNOWN, 1);
-        long late = 2 * WebhookSchedule.GIVE_UP_AFTER;
+        long late = 2 * PendingWebhook.GIVE_UP_AFTER;
 
         assertThat(next(ALL, State.UNKNOWN, late, notice(Type.APPROVED, 0), unknown))
                 .contains(unknown);

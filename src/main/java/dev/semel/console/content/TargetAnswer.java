@@ -45,7 +45,7 @@ public final class TargetAnswer {
         Revision revision = operation.revision();
         byte[] parameters = revision.parameters();
         boolean masked = parameters == null || new String(parameters, StandardCharsets.UTF_8).contains(Secrets.MASK);
-        return revision.traits().areKnown()
+        return revision.hashes().areKnown()
                 ? masked && isFromLookUp(operation)
                 : masked || !revision.credential().isEmpty();
     }

@@ -43,7 +43,7 @@ final class CompactLayout {
     static void write(TaggedFields record, Operation bare) {
         record.put(RecordField.COMPACT, out -> write(out, bare));
         record.putOptional(RecordField.ACCOUNT, bare.subject().account(), FieldWriter::text);
-        record.putUnless(RecordField.HEADER_SLOT, bare.revision().traits().headerSlot(), "", FieldWriter::text);
+        record.putUnless(RecordField.HEADER_SLOT, bare.revision().hashes().headerSlot(), "", FieldWriter::text);
         record.putUnless(RecordField.ALIASES, bare.aliases(), List.of(), Layouts::writeAliases);
     }
 
@@ -73,9 +73,9 @@ final class CompactLayout {
                 revision.digest(),
                 revision.fingerprint(),
                 revision.credential(),
-                revision.traits().exact(),
-                revision.traits().rules(),
-                revision.traits().context(),
+                revision.hashes().exact(),
+                revision.hashes().rules(),
+                revision.hashes().context(),
                 event == null ? "" : event.randomHeaders(),
                 event == null ? "" : event.credential());
         int present = 0;

@@ -92,7 +92,7 @@ public final class Index {
             long until = Math.min(tag.until(), operation.expiresAt());
             entries.add(IndexEntry.of(tag(tag.name()), 0, until, IndexEntry.name(operation.id(), until)));
         }
-        if (operation.terms().rehearsal() || Compaction.isBare(operation)) {
+        if (operation.terms().observed() || Compaction.isBare(operation)) {
             // Only related requests may find it. It is in no list, and nothing falls due for it.
             return entries;
         }
@@ -141,7 +141,7 @@ public final class Index {
     }
 
     public static OptionalLong dueAt(Operation operation, Ledger.Queue queue) {
-        PendingWebhook webhook = operation.notice();
+        PendingWebhook webhook = operation.webhooks();
         OptionalLong webhookDue = webhook == null ? OptionalLong.empty() : OptionalLong.of(webhook.dueAt());
         return switch (queue) {
             case LEASES ->

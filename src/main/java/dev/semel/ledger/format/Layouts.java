@@ -38,7 +38,7 @@ final class Layouts {
     private static final int RECONCILABLE = 1;
 
     private static final int STAMPED = 2;
-    private static final int REHEARSAL = 4;
+    private static final int OBSERVED = 4;
     private static final int COMPACT = 8;
 
     private Layouts() {}
@@ -109,7 +109,7 @@ final class Layouts {
         out.number(settings.missedWindow()).number(settings.repeatWindow());
         out.number((settings.reconcilable() ? RECONCILABLE : 0)
                 | (settings.stamped() ? STAMPED : 0)
-                | (settings.rehearsal() ? REHEARSAL : 0)
+                | (settings.observed() ? OBSERVED : 0)
                 | (settings.compact() ? COMPACT : 0));
     }
 
@@ -126,7 +126,7 @@ final class Layouts {
                 repeatWindow,
                 (bits & RECONCILABLE) != 0,
                 (bits & STAMPED) != 0,
-                (bits & REHEARSAL) != 0,
+                (bits & OBSERVED) != 0,
                 RecordSettings.FOREVER,
                 (bits & COMPACT) != 0);
     }
@@ -290,7 +290,7 @@ final class Layouts {
     }
 
     static void writeRoutine(FieldWriter out, RoutineCounter routine) {
-        out.list(routine.deliveries(), out::number).number(routine.until());
+        out.list(routine.receipts(), out::number).number(routine.until());
     }
 
     static RoutineCounter readRoutine(FieldReader in) {
@@ -306,7 +306,7 @@ final class Layouts {
     }
 
     static void writeOwed(FieldWriter out, OwedAnswers owed) {
-        out.number(owed.answers()).number(owed.undelivered()).number(owed.missedAt());
+        out.number(owed.answers()).number(owed.unreceived()).number(owed.missedAt());
         out.number(owed.burstAt()).number(owed.burst());
     }
 

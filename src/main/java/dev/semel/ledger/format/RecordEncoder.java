@@ -39,7 +39,7 @@ public final class RecordEncoder {
     @SuppressWarnings("ReferenceEquality") // A transition hands on the very values that it does not change.
     public static boolean haveSameContent(Operation before, Operation after) {
         // Format 1 knew no hashes, and lays its content out in another way.
-        return before.revision().traits().areKnown()
+        return before.revision().hashes().areKnown()
                 && before.answer() != null
                 && before.answer() == after.answer()
                 && before.revision().parameters() == after.revision().parameters()
@@ -107,8 +107,8 @@ public final class RecordEncoder {
                         .text(revision.credential())
                         .text(revision.method())
                         .text(revision.path()));
-        record.putUnless(RecordField.HASHES, revision.traits(), RequestHashes.NONE, Layouts::writeHashes);
-        record.putUnless(RecordField.HEADER_SLOT, revision.traits().headerSlot(), "", FieldWriter::text);
+        record.putUnless(RecordField.HASHES, revision.hashes(), RequestHashes.NONE, Layouts::writeHashes);
+        record.putUnless(RecordField.HEADER_SLOT, revision.hashes().headerSlot(), "", FieldWriter::text);
         if (revision.summary() != null || revision.sourceRevision() != null) {
             record.put(RecordField.NOTES, out -> out.text(revision.summary()).text(revision.sourceRevision()));
         }
@@ -135,7 +135,7 @@ public final class RecordEncoder {
             }
         }
         record.putUnless(RecordField.FLAGS, operation.marks(), Set.of(), Layouts::writeFlags);
-        record.putOptional(RecordField.WEBHOOK, operation.notice(), Layouts::writeWebhook);
+        record.putOptional(RecordField.WEBHOOK, operation.webhooks(), Layouts::writeWebhook);
     }
 
     private static void repeats(TaggedFields record, Operation operation) {

@@ -25,8 +25,8 @@ public record AttemptHistory(
     /** How long past its deadline an attempt's owner has to record the result. */
     public static final long LEASE_GRACE = 5_000;
 
-    /** How long past its deadline TCP may still deliver an attempt, and a target still run it. */
-    public static final long DELIVERY_MARGIN = 120_000;
+    /** How long past its deadline an attempt may still reach its target, and be run there. */
+    public static final long TRANSIT_MARGIN = 120_000;
 
     private static final long MINUTE = 60_000;
     private static final long UPPER_HALF = -1L << Integer.SIZE;

@@ -6,7 +6,7 @@ package dev.semel.operation.parts;
  *
  * @param reconcilable whether the route has a provider key or a look-up
  * @param stamped whether the route stamps its requests, so that the target can be searched for the reference
- * @param rehearsal whether the record only plays through what protection would do with observed writes
+ * @param observed whether the record only plays through what protection would do with observed writes
  * @param keepRecord {@link #FOREVER} in a record that was written without this setting
  * @param compact whether the record has lost its request, and these settings with it
  */
@@ -17,7 +17,7 @@ public record RecordSettings(
         long repeatWindow,
         boolean reconcilable,
         boolean stamped,
-        boolean rehearsal,
+        boolean observed,
         long keepRecord,
         boolean compact) {
     public static final long FOREVER = Long.MAX_VALUE;
@@ -42,10 +42,10 @@ public record RecordSettings(
 
     public RecordSettings withKeepRecord(long changed) {
         return new RecordSettings(
-                keepAnswer, keepKey, missedWindow, repeatWindow, reconcilable, stamped, rehearsal, changed, compact);
+                keepAnswer, keepKey, missedWindow, repeatWindow, reconcilable, stamped, observed, changed, compact);
     }
 
-    public RecordSettings forRehearsal() {
+    public RecordSettings asObserved() {
         return new RecordSettings(
                 Math.min(keepAnswer, OBSERVED_FOR),
                 Math.min(keepKey, OBSERVED_FOR),

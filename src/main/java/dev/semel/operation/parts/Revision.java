@@ -21,7 +21,7 @@ public record Revision(
         @Nullable String summary,
         @Nullable String sourceRevision,
         byte @Nullable [] parameters,
-        RequestHashes traits,
+        RequestHashes hashes,
         @Nullable Reading reading) {
     /** Stands in for the parameters of an intent that was withdrawn before any request named it. */
     public static final Revision NONE = new Revision("", "", "", "", "", null, null, null, RequestHashes.NONE);
@@ -35,13 +35,13 @@ public record Revision(
             @Nullable String summary,
             @Nullable String sourceRevision,
             byte @Nullable [] parameters,
-            RequestHashes traits) {
-        this(digest, fingerprint, credential, method, path, summary, sourceRevision, parameters, traits, null);
+            RequestHashes hashes) {
+        this(digest, fingerprint, credential, method, path, summary, sourceRevision, parameters, hashes, null);
     }
 
     public Revision with(Reading latest) {
         return new Revision(
-                digest, fingerprint, credential, method, path, summary, sourceRevision, parameters, traits, latest);
+                digest, fingerprint, credential, method, path, summary, sourceRevision, parameters, hashes, latest);
     }
 
     public boolean isSameAs(Revision other) {

@@ -36,13 +36,18 @@ public record SavedRequest(
 
     /** What ends it at this time and generation of the ledger, if anything does. */
     public @Nullable Obstacle endAt(long time, long generation) {
-        if (generation > bounds.generation()) {
+        if (predatesLoss(generation)) {
             return Obstacle.LEDGER_LOST;
         }
         if (time < bounds.expiresAt()) {
             return null;
         }
         return bounds.endsWithToken() ? Obstacle.CREDENTIAL_EXPIRED : Obstacle.TOO_OLD;
+    }
+
+    /** Whether a loss has been accepted since it was saved, given the ledger's present generation. */
+    public boolean predatesLoss(long generation) {
+        return generation > bounds.generation();
     }
 
     /** Its record must outlast it, or nobody would hear that it was not sent. */

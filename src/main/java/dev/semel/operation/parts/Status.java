@@ -104,6 +104,10 @@ public sealed interface Status {
      * @param claimedUntil until then, one process has the sole right to look it up
      */
     record Unknown(UnknownCause cause, long since, int checks, long checkAt, long claimedUntil) implements Status {
+        public Unknown withCheck(long newCheckAt, long newClaimedUntil) {
+            return new Unknown(cause, since, checks, newCheckAt, newClaimedUntil);
+        }
+
         @Override
         public State state() {
             return State.UNKNOWN;

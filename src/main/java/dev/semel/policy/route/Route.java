@@ -251,7 +251,7 @@ public final class Route {
                 throw setting.error(
                         "allows no resend, which must end within valid-for. Set a timeout well below that.");
             }
-            if (!providerKey.locks() && providerKey.validFor() - timeout - AttemptHistory.DELIVERY_MARGIN <= timeout) {
+            if (!providerKey.locks() && providerKey.validFor() - timeout - AttemptHistory.TRANSIT_MARGIN <= timeout) {
                 throw setting.error("allows no resend: with locks: false, valid-for must be longer than twice the"
                         + " timeout plus two minutes. Set a shorter timeout.");
             }

@@ -140,7 +140,7 @@ public record RoutedWrite(
     }
 
     /** The same for a route that is only observed. */
-    public RoutedWrite forRehearsal() {
+    public RoutedWrite asObserved() {
         return new RoutedWrite(
                 route,
                 call,
@@ -150,7 +150,7 @@ public record RoutedWrite(
                 lookUp,
                 credentials,
                 identifiedBy,
-                proposal.forRehearsal(),
+                proposal.asObserved(),
                 supersedes);
     }
 
@@ -161,8 +161,8 @@ public record RoutedWrite(
 
     @Override
     public boolean mayMoveProviderKeyOf(Operation operation) {
-        RequestHashes sent = operation.revision().traits();
-        String rules = proposal().revision().traits().rules();
+        RequestHashes sent = operation.revision().hashes();
+        String rules = proposal().revision().hashes().rules();
         return sent.areKnown() && !IdentityRules.ofSending(sent.rules()).equals(IdentityRules.ofSending(rules));
     }
 
@@ -192,7 +192,7 @@ public record RoutedWrite(
     @Override
     public Optional<Precondition> precondition() {
         PreconditionSettings settings = route.precondition;
-        return settings == null || proposal.terms().rehearsal()
+        return settings == null || proposal.terms().observed()
                 ? Optional.empty()
                 : Optional.of(new RoutePrecondition(this, settings));
     }
@@ -204,7 +204,7 @@ public record RoutedWrite(
 
     @Override
     public @Nullable DeliverySettings delivery() {
-        return proposal.terms().rehearsal() ? null : route.deliver;
+        return proposal.terms().observed() ? null : route.deliver;
     }
 
     @Override

@@ -12,6 +12,7 @@ import dev.semel.operation.AttemptTransitions;
 import dev.semel.operation.Operation;
 import dev.semel.operation.OperatorTransitions;
 import dev.semel.operation.Outcome;
+import dev.semel.operation.parts.Evidence;
 import dev.semel.operation.parts.OperationId;
 import dev.semel.operation.parts.State;
 import dev.semel.operation.parts.Status;
@@ -27,7 +28,7 @@ class EncryptionTest {
     private static final LedgerKey KEY = LedgerKey.parse(HEX);
     private static final LedgerKey OTHER = LedgerKey.parse(LedgerKey.generate());
     private static final long NOW = 1_000_000;
-    private static final OperatorTransitions.By OPERATOR = new OperatorTransitions.By("ada", "", NOW + 1);
+    private static final OperatorTransitions.By OPERATOR = new OperatorTransitions.By("ada", "", NOW + 1, null);
 
     private final Operation inFlight = Sample.named("a").first(NOW);
     private final Operation completed = Sample.completed(inFlight, "order-1", NOW);
@@ -179,7 +180,10 @@ class EncryptionTest {
         Operation locked = read(codec(OTHER), codec(KEY), inFlight);
         Status.Completed result = (Status.Completed) completed.status();
         Operation settled = AttemptTransitions.settle(
-                        locked, inFlight, new Outcome.Applied(result.answer(), "order-1", ""), NOW)
+                        locked,
+                        inFlight,
+                        new Outcome.Applied(result.answer(), "order-1", "", Evidence.ANSWER, null),
+                        NOW)
                 .orElseThrow();
 
         assertThat(isAllowed(locked, settled)).isTrue();

@@ -31,7 +31,7 @@ class RecordFormatTest {
                     .usingRecursiveComparison()
                     .withStrictTypeChecking()
                     .withEqualsForFields(
-                            Object::equals, "marks", "journal", "routine", "asked", "aliases", "revision.traits")
+                            Object::equals, "marks", "journal", "routine", "asked", "aliases", "revision.hashes")
                     .isEqualTo(operation);
         }
     }

@@ -69,7 +69,7 @@ class SavedRequestLayoutTest {
     @Test
     void aProcessWithoutTheKeyCanEraseIt() {
         Operation cancelled = OperatorTransitions.cancel(
-                        through(KEYED, KEYLESS, waiting), new OperatorTransitions.By("ada", "", waiting.since()))
+                        through(KEYED, KEYLESS, waiting), new OperatorTransitions.By("ada", "", waiting.since(), null))
                 .orElseThrow();
 
         assertThat(RecordEncoder.encode(cancelled, 2, 1, KEYLESS).size()).isLessThan(CALL.body().length);

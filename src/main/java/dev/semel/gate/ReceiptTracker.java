@@ -8,12 +8,12 @@ import dev.semel.operation.parts.State;
 import org.jspecify.annotations.Nullable;
 
 /** Tells the ledger whether one caller got its answer, which decides what the next identical request is. */
-final class DeliveryTracker {
+final class ReceiptTracker {
     private final Recorder recorder;
     private @Nullable Operation attempt;
     private boolean missed;
 
-    DeliveryTracker(Recorder recorder) {
+    ReceiptTracker(Recorder recorder) {
         this.recorder = recorder;
     }
 
@@ -55,11 +55,11 @@ final class DeliveryTracker {
         if (seen == null || seen.state() != State.COMPLETED) {
             return;
         }
-        boolean awaited = seen.owed().undelivered() > 0;
+        boolean awaited = seen.owed().unreceived() > 0;
 
         if (result instanceof CallerResult.Replay || result.reason() == Reason.ALREADY_COMPLETED) {
             if (awaited && reached) {
-                recorder.markDelivered(seen);
+                recorder.markReceived(seen);
             } else if (awaited && (tookAnswer || !hasRecordedMissOf(seen))) {
                 // One hang-up owes one answer, which the caller's retry may have taken already.
                 recorder.amend(seen, (current, now) -> NoKeyRule.missedReplay(current, seen, now));
@@ -68,9 +68,9 @@ final class DeliveryTracker {
             missed();
         } else if (result instanceof CallerResult.Original && attempt != null) {
             if (awaited) {
-                recorder.markDelivered(seen);
+                recorder.markReceived(seen);
             } else {
-                recorder.amend(seen, (current, now) -> NoKeyRule.deliveredLate(current, seen, now));
+                recorder.amend(seen, (current, now) -> NoKeyRule.receivedLate(current, seen, now));
             }
         }
     }

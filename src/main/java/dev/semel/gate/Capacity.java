@@ -4,7 +4,7 @@ import dev.semel.http.Limits;
 import dev.semel.telemetry.Telemetry;
 
 /** Counts the requests in the gate. Those that wait have limits of their own, so that they cannot keep writes out. */
-final class Places {
+final class Capacity {
     /** So much of each waiting request is bounded by their number alone. */
     private static final int SMALL_REQUEST = 4 << 10;
 
@@ -17,7 +17,7 @@ final class Places {
     private int waiting;
     private long waitingBytes;
 
-    Places(Limits limits, Telemetry telemetry) {
+    Capacity(Limits limits, Telemetry telemetry) {
         this.limits = limits;
         this.telemetry = telemetry;
     }
@@ -75,7 +75,7 @@ final class Places {
             bytes = beyondSmall;
             waiting++;
             waitingBytes += bytes;
-            context.leaveMemoryBudget();
+            context.client().leaveMemoryBudget();
             return true;
         }
 

@@ -27,22 +27,22 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Takes one observed write through the steps of a protected one, on the observations' ledger. It sends nothing. */
-final class Rehearsal {
+final class ObservedFlow {
     private final GateServices services;
     private final Ledger ledger;
     private final Write write;
     private final Observer.Sighting seen;
-    private final DeliveryTracker delivery;
+    private final ReceiptTracker receipt;
     private Reason would = Reason.FORWARDED;
     private boolean sameWork;
     private @Nullable OperationId belongsTo;
     private @Nullable Operation earlier;
 
-    Rehearsal(GateServices services, Write write, Observer.Sighting seen, DeliveryTracker delivery) {
+    ObservedFlow(GateServices services, Write write, Observer.Sighting seen, ReceiptTracker receipt) {
         this.services = services;
         this.write = write;
         this.seen = seen;
-        this.delivery = delivery;
+        this.receipt = receipt;
         ledger = services.ledger();
     }
 
@@ -55,17 +55,17 @@ final class Rehearsal {
 
         @Override
         public BodySink stream(Response head, Operation operation) {
-            throw new IllegalStateException("A rehearsal answers nobody");
+            throw new IllegalStateException("The gate does not answer an observed write");
         }
 
         @Override
         public Future<Boolean> answer(CallerResult result) {
-            throw new IllegalStateException("A rehearsal answers nobody");
+            throw new IllegalStateException("The gate does not answer an observed write");
         }
     }
 
     Future<Observation> run() {
-        seen.hangUp().onSuccess(left -> delivery.missed());
+        seen.hangUp().onSuccess(left -> receipt.missed());
         // The judge compares the answer with this request's parameters, whichever operation it meets.
         Operation own = Admission.first(write.proposal(), Arrival.at(seen.at()), seen.at(), services.random())
                 .operation();
@@ -90,7 +90,7 @@ final class Rehearsal {
                 .reserve(null, false)
                 .andThen(decided -> {
                     if (decided.result() instanceof Reservation.Reserved reserved) {
-                        delivery.attempting(reserved.operation());
+                        receipt.attempting(reserved.operation());
                     }
                 });
     }
@@ -144,7 +144,7 @@ final class Rehearsal {
             return Future.succeededFuture();
         }
         if (held.reason() == Reason.REPLAYED || held.reason() == Reason.ALREADY_COMPLETED) {
-            delivery.answered(new CallerResult.Held(Reason.ALREADY_COMPLETED, operation, "", 0), wasDelivered(), true);
+            receipt.answered(new CallerResult.Held(Reason.ALREADY_COMPLETED, operation, "", 0), wasReceived(), true);
         } else if (held.reason() == Reason.OUTCOME_UNKNOWN) {
             return settleUnknown(operation, applied);
         }
@@ -157,9 +157,9 @@ final class Rehearsal {
                 .record(judged)
                 .compose(recorded -> {
                     if (judged.sent() instanceof SendResult.Answered answered) {
-                        delivery.answered(
+                        receipt.answered(
                                 new CallerResult.Original(recorded.operation(), answered.answer(), null),
-                                wasDelivered(),
+                                wasReceived(),
                                 false);
                     }
                     OperationId resembled = reserved.repeatOf();
@@ -178,15 +178,15 @@ final class Rehearsal {
                         current -> current.state() != State.UNKNOWN
                                 ? Optional.empty()
                                 : AttemptTransitions.settle(current, current, applied, now)
-                                        .map(done -> wasDelivered()
-                                                ? NoKeyRule.deliveredLate(done, done, now)
+                                        .map(done -> wasReceived()
+                                                ? NoKeyRule.receivedLate(done, done, now)
                                                         .orElse(done)
                                                 : done))
                 .map(written -> Optional.ofNullable(written.occupant()).map(this::meet));
     }
 
-    private boolean wasDelivered() {
-        return !delivery.isMissed();
+    private boolean wasReceived() {
+        return !receipt.isMissed();
     }
 
     private Observation observation(Operation own, Attempt.Judged judged) {
@@ -199,11 +199,11 @@ final class Rehearsal {
                 new Observation.Finding(
                         would,
                         belongsTo,
-                        Observer.statusOf(judged.sent()),
+                        Attempt.statusOf(judged.sent()),
                         AttemptTransitions.settle(own, own, outcome, seen.at())
                                 .orElse(own)
                                 .state(),
-                        delivery.isMissed(),
+                        receipt.isMissed(),
                         duplicate,
                         earlier == null || duplicate == Duplicate.NONE ? null : earlier.resultId()),
                 outcome instanceof Outcome.Applied applied ? applied : null,
