@@ -58,7 +58,7 @@ public final class Format1Identity {
         }
         if (identity.isByEvent()
                 && account != null
-                && !now.traits().headerSlot().isEmpty()) {
+                && !now.hashes().headerSlot().isEmpty()) {
             // Outside an event, in either format, its random key named it within the account.
             slots.add(identity.headerSlot(true));
         }
