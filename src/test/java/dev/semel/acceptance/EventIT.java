@@ -205,8 +205,9 @@ class EventIT extends EventScenario {
             Reply asked = send(Request.get("http://semel.internal/operations?event=" + event));
 
             assertThat(listed.findValuesAsText("event")).containsExactly(event, event, event);
-            assertThat(semel().api("/api/operations?q=" + event).json().get("items"))
-                    .hasSize(3);
+            assertThat(semel().api("/api/operations?q=" + event).json().findValuesAsText("event"))
+                    .as("a search also finds the names that begin so")
+                    .containsExactlyInAnyOrder(event, event, event, event + "b");
             assertThat(asked.json().findValuesAsText("state")).containsExactly("completed", "in_flight", "in_flight");
             assertThat(asked.text()).contains(first).doesNotContain("Ada", "/orders", "ord_1");
         }

@@ -48,7 +48,7 @@ final class DemoStory {
         System.out.println("""
 
                 Without a key or a route, Semel replays only on evidence that an answer was missed, and only once.
-                An identical request after a delivered answer is new work.""");
+                An identical request after a received answer is new work.""");
         Task payment = new Task("/payments", null, "Hooli", 15);
         say("agent", "sends " + describe(payment));
         loop.await(() -> unrouted.postAndLeave(payment, crm.delayNextAnswer()));
