@@ -59,7 +59,7 @@ class CrowdsOverHttpsIT extends UnderCap {
         // TLS would only add the time that this test takes to encrypt what fills the kernel's buffers.
         Sink sink = sink("http");
         Request endless = Request.get(sink.url("/files?bytes=" + 1024 * MIB));
-        for (int i = 0; i < 700; i++) {
+        for (int i = 0; i < 800; i++) {
             Connection deaf = open(endless.url());
             Unchecked.run(() -> deaf.socket().setReceiveBufferSize(4 * KIB));
             deaf.write(endless);
