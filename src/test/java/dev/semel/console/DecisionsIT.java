@@ -66,7 +66,9 @@ class DecisionsIT {
                 .containsExactly(object().put("name", "body.amount")
                         .put("value", "12345678901234567890.02")
                         .put("was", "12345678901234567890.01")
-                        .put("change", "changed"));
+                        .put("change", "changed")
+                        .put("comparable", true)
+                        .set("earlier", object().arrayNode().add("12345678901234567890.01")));
     }
 
     @Test
