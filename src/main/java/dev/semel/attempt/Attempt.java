@@ -96,6 +96,9 @@ public final class Attempt implements AttemptListener {
         if (sent.equals(SendResult.NotSent.CALLER_LEFT) && timeLeft() <= 0) {
             return judge(SendResult.NotSent.TOO_LATE);
         }
+        if (sent instanceof SendResult.NotSent && hasApprovalExpired()) {
+            return Future.succeededFuture(new Judged(sent, Outcome.Unsent.APPROVAL_EXPIRED, nanos));
+        }
         Outcome outcome = sent instanceof SendResult.MaybeSent maybe
                 ? new Outcome.Lost(maybe.cause(), maybe.cause().code())
                 : new Outcome.Unsent(((SendResult.NotSent) sent).detail());
@@ -229,13 +232,16 @@ public final class Attempt implements AttemptListener {
         if (saved != null && reserved.isBeingDelivered() && saved.predatesLoss(ledger.generation(reserved.id()))) {
             return 0;
         }
+        return hasApprovalExpired()
+                ? 0
+                : ledger.timeLeft(reserved.sends().sentAt(), reserved.sends().deadline());
+    }
+
+    private boolean hasApprovalExpired() {
         Approval approval = reserved.approval();
         Approval.Decision decision = approval == null ? null : approval.decision();
-        if (approval != null
+        return approval != null
                 && decision != null
-                && !approval.covers(reserved.revision(), ledger.latest(decision.at()))) {
-            return 0;
-        }
-        return ledger.timeLeft(reserved.sends().sentAt(), reserved.sends().deadline());
+                && !approval.covers(reserved.revision(), ledger.latest(decision.at()));
     }
 }

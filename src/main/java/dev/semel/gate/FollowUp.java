@@ -123,6 +123,9 @@ final class FollowUp {
         if (outcome.equals(Outcome.Unsent.PAUSED)) {
             return done(results.held(Reason.PAUSED, operation, ""));
         }
+        if (outcome.equals(Outcome.Unsent.APPROVAL_EXPIRED) && operation.state() == State.AWAITING_APPROVAL) {
+            return done(results.held(Reason.APPROVAL_REQUIRED, operation, ""));
+        }
         if (outcome.equals(StopSwitch.NOT_KNOWN) && !attempt.stored()) {
             return done(new CallerResult.Held(Reason.LEDGER_UNAVAILABLE, null, outcome.detail(), 0));
         }

@@ -21,7 +21,11 @@ public final class ApprovalTransitions {
     /** A record keeps its number of approvers if the route's is lowered. */
     static Operation ask(Operation operation, long lasts, int approvers, long now) {
         Approval old = operation.approval();
-        boolean ranOut = old != null && old.runsOutAt() != 0 && now >= old.runsOutAt();
+        return ask(operation, lasts, approvers, old != null && old.runsOutAt() != 0 && now >= old.runsOutAt(), now);
+    }
+
+    private static Operation ask(Operation operation, long lasts, int approvers, boolean ranOut, long now) {
+        Approval old = operation.approval();
         Approval asked = old == null
                 ? new Approval(lasts, approvers, null, null, EarlierRevisions.NONE)
                 : new Approval(lasts, Math.max(approvers, old.approvers()), null, null, old.earlier());
@@ -31,6 +35,14 @@ public final class ApprovalTransitions {
                 .enter(new Status.AwaitingApproval(), unused ? Notice.Type.EXPIRED : null)
                 .log(JournalEntry.Kind.APPROVAL_REQUIRED, ranOut ? EXPIRED : "")
                 .done();
+    }
+
+    /** An attempt found that the approval had run out, which a clock that was set back may not show for long. */
+    static Operation askAfterExpiry(Operation unsent, long now) {
+        Approval approval = unsent.approval();
+        return approval == null || unsent.state() != State.READY
+                ? unsent
+                : ask(unsent, approval.lasts(), approval.approvers(), true, now);
     }
 
     public static boolean isBackAfterExpiry(Operation waiting) {

@@ -98,7 +98,9 @@ public final class AttemptTransitions {
                 draft.enterUnlessSuperseded(new Status.Failed());
             }
         }
-        return draft.done();
+        return outcome.equals(Outcome.Unsent.APPROVAL_EXPIRED)
+                ? ApprovalTransitions.askAfterExpiry(draft.done(), now)
+                : draft.done();
     }
 
     static OperationBuilder unknown(

@@ -41,6 +41,7 @@ public sealed interface Outcome {
     /** No byte was written. */
     record Unsent(String detail) implements Outcome {
         public static final Unsent PAUSED = new Unsent("its route is paused");
+        public static final Unsent APPROVAL_EXPIRED = new Unsent("its approval ran out first");
     }
 
     /**

@@ -154,9 +154,8 @@ class ClockStepIT extends Scenario {
         semel = Semel.with().config(routes).redis(redis).start();
         Patience.sleep(4000);
 
-        // On a slow machine, the first sidecar has already seen it expire.
-        assertThat(repeatWhile(keyed("/approved"), "ledger_unavailable").error())
-                .isIn("not_sent", "approval_required");
+        assertError(repeatWhile(keyed("/approved"), "ledger_unavailable"), 428, "approval_required");
+        assertThat(semel.operation(operation).path("state").asText()).isEqualTo("awaiting_approval");
         assertNothingSent();
     }
 
