@@ -314,8 +314,9 @@ record Mistake(String name, Plot plot, Invariant breaks, String file, String rig
                     CLOCKS,
                     ONE_EFFECT,
                     "attempt/Attempt",
-                    "ledger.timeLeft(reserved.sends().sentAt(), reserved.sends().deadline())",
-                    "reserved.sends().deadline() - ledger.now()"));
+                    // The check of the pauses that follows would notice the suspension too.
+                    "if (timeLeft() <= 0) { return false; } withheld = obstacle(); return withheld == null;",
+                    "return reserved.sends().deadline() > ledger.now();"));
 
     static final List<Mistake> ALL = Stream.of(GENERAL, DeliveryMistakes.ALL, CheckMistakes.ALL)
             .flatMap(List::stream)
