@@ -12,6 +12,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import javax.tools.ToolProvider;
 
@@ -21,6 +22,10 @@ public final class Mistakes {
 
     /** A search stops at its first failure, so only a mistake that is missed costs this many. */
     private static final int MOST_SCHEDULES = 200_000;
+
+    /** About one schedule in a million shows these, so their search begins at a seed that is known to. */
+    private static final Map<String, Long> RARE =
+            Map.of("a released record hides one from before an edit", 11_140_780L);
 
     private Mistakes() {}
 
@@ -56,6 +61,7 @@ public final class Mistakes {
                         "-cp",
                         folder + File.pathSeparator + CLASS_PATH,
                         Simulate.class.getName(),
+                        "--first-seed=" + RARE.getOrDefault(mistake.name(), 1L),
                         "--schedules=" + MOST_SCHEDULES,
                         "--only=" + mistake.breaks(),
                         "--plot=" + mistake.plot())

@@ -39,8 +39,24 @@ class SimulationTest {
     @ParameterizedTest
     @ValueSource(
             longs = {
-                9_281, 16_413, 114_127, 116_436, 179_209, 209_538, 313_051, 393_049, 396_895, 516_863, 660_828, 850_895,
-                932_610, 259_483, 641_338, 782_930, 910_593
+                9_281,
+                16_413,
+                114_127,
+                116_436,
+                179_209,
+                209_538,
+                313_051,
+                393_049,
+                396_895,
+                516_863,
+                660_828,
+                850_895,
+                932_610,
+                259_483,
+                641_338,
+                782_930,
+                910_593,
+                11_140_780
             })
     void aScheduleThatOnceFailedBreaksNoInvariant(long seed) {
         assertThat(Schedule.run(seed, new Story(null))).isEmpty();
