@@ -12,6 +12,7 @@ final class Bodies {
             "{\"total\":10.50,\"lines\":[{\"sku\":\"K\\u002d1\",\"n\":2e0},null,true],\"meta\":{\"ref\":\"old\"}}",
             " { \"b\" : \"\\ud83d\\ude00 \u00c3\u00a9\\n\" , \"a\" : -0.0E+1, \"password\": [ ] } ",
             "{\"a\":1,\"a\":2}",
+            "{\"sum\":\"a=b\"}",
             "[12345678901234567890123,{},[[\"\"]]]",
             "total=10.5&lines[0][sku]=K%2D1&meta[ref]=old&tag[]=a+b&tag[]=&flag",
             "&&{\"total\":1,\"met",

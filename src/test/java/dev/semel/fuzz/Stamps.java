@@ -51,8 +51,11 @@ final class Stamps implements Subject {
                         .map(read -> read.proposal().subject().intent()))
                 .as("the stamp in %s of type %s", after, type)
                 .contains(reference);
-        if (type.equals(Bodies.JSON)) {
-            StrictJson.read(before).ifPresent(value -> checkJson(value, after, reference));
+        Optional<JsonNode> json = StrictJson.read(before);
+        // curl labels JSON as a form, and Semel stamps it as JSON.
+        if (type.equals(Bodies.JSON)
+                || (type.equals(Bodies.FORM) && json.filter(JsonNode::isObject).isPresent())) {
+            json.ifPresent(value -> checkJson(value, after, reference));
         } else if (type.equals(Bodies.FORM) && before.contains("=")) {
             assertThat(otherFields(after)).isEqualTo(otherFields(before));
         }
