@@ -152,7 +152,12 @@ class ClockStepIT extends Scenario {
         clock.step(TEN_MINUTES.negated());
 
         semel = Semel.with().config(routes).redis(redis).start();
-        Patience.sleep(4000);
+        // Only time that some sidecar watched counts, and the first one last looked up to a second before the approval.
+        Patience.until(
+                "it has read the clock",
+                () -> semel.api("/api/ledger").status() == 200
+                        && semel.api("/api/operations/" + operation).status() == 200);
+        Patience.sleep(5500);
 
         assertError(repeatWhile(keyed("/approved"), "ledger_unavailable"), 428, "approval_required");
         assertThat(semel.operation(operation).path("state").asText()).isEqualTo("awaiting_approval");
