@@ -205,9 +205,7 @@ public final class Attempt implements AttemptListener {
         }
         // A resend goes by no reading, because the first attempt may have changed the answer.
         Reading reading = reserved.isBeingResent() ? null : reserved.revision().reading();
-        return reading != null && ledger.timeLeft(reading.at(), reading.at() + Reading.FRESH_MILLIS) <= 0
-                ? STALE
-                : null;
+        return reading != null && !ledger.isRecent(reading.at(), Reading.FRESH_MILLIS) ? STALE : null;
     }
 
     @Override

@@ -85,7 +85,7 @@ public final class StopSwitch {
     }
 
     private boolean isCurrent() {
-        return askedAt != 0 && ledger.timeLeft(askedAt, askedAt + TRUSTED_MILLIS) > 0;
+        return askedAt != 0 && ledger.isRecent(askedAt, TRUSTED_MILLIS);
     }
 
     private Future<Pauses> join() {

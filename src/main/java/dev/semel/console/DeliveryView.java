@@ -18,11 +18,10 @@ final class DeliveryView {
         if (saved == null) {
             return JsonNodeFactory.instance.nullNode();
         }
-        Obstacle obstacle = saved.obstacle();
-        boolean due = obstacle == null && operation.state() == State.READY;
+        boolean due = saved.obstacle() == null && operation.state() == State.READY;
         return JsonNodeFactory.instance
                 .objectNode()
-                .put("status", obstacle == null ? "pending" : obstacle.code())
+                .put("status", saved.status())
                 .put("saved", saved.isKept())
                 .put("tries", saved.tries())
                 .put(

@@ -93,7 +93,7 @@ final class SendChecks {
         if (reading == null
                 || readFor == null
                 || !readFor.id().equals(operation.id())
-                || ledger.timeLeft(reading.at(), reading.at() + Reading.FRESH_MILLIS) <= 0) {
+                || !ledger.isRecent(reading.at(), Reading.FRESH_MILLIS)) {
             return null;
         }
         // Copies that all found it false need not read again for one another.
@@ -161,7 +161,7 @@ final class SendChecks {
             return giveUp("the answer was too large", 0);
         }
         // An answer may have lain unread while this process was stopped.
-        if (ledger.timeLeft(began, began + asked.timeout()) <= 0) {
+        if (!ledger.isRecent(began, asked.timeout())) {
             return giveUp("the answer came too late", 0);
         }
         return services.offloader()

@@ -43,6 +43,11 @@ public interface Ledger {
     /** How long it is at least until {@code until}, which this process has just fixed at {@code from}; 0 if in doubt. */
     long timeLeft(long from, long until);
 
+    /** Whether less than {@code millis} has passed since this process read {@code time}; false if in doubt. */
+    default boolean isRecent(long time, long millis) {
+        return timeLeft(time, time + millis) > 0;
+    }
+
     /**
      * Stores {@code fresh} if its slot is empty. Otherwise gives back the occupant, and adds {@code fresh.requests()}
      * to its count of requests.

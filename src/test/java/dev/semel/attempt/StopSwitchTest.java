@@ -7,6 +7,7 @@ import dev.semel.ledger.LedgerUnavailable;
 import dev.semel.ledger.Pauses;
 import io.vertx.core.Future;
 import io.vertx.core.Promise;
+import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.Proxy;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -23,6 +24,7 @@ class StopSwitchTest {
             (proxy, method, arguments) -> switch (method.getName()) {
                 case "now" -> now;
                 case "timeLeft" -> (long) arguments[1] - now;
+                case "isRecent" -> InvocationHandler.invokeDefault(proxy, method, arguments);
                 default -> {
                     reads.add(Promise.promise());
                     yield reads.getLast().future();

@@ -32,8 +32,8 @@ final class CheckMistakes {
                     "old news of pauses is trusted",
                     STOPPED,
                     "attempt/StopSwitch",
-                    "askedAt + TRUSTED_MILLIS",
-                    "askedAt + 10 * TRUSTED_MILLIS"),
+                    "askedAt, TRUSTED_MILLIS",
+                    "askedAt, 10 * TRUSTED_MILLIS"),
             of(
                     "pauses are not heeded after connecting",
                     STOPPED,

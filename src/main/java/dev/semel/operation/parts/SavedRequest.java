@@ -29,6 +29,11 @@ public record SavedRequest(
      */
     public record Bounds(long savedAt, long expiresAt, boolean endsWithToken, int mostTries, long generation) {}
 
+    /** How it stands, as agents and operators are told. */
+    public String status() {
+        return obstacle == null ? "pending" : obstacle.code();
+    }
+
     /** Whether the ledger still holds the request. */
     public boolean isKept() {
         return obstacle == null || !obstacle.erases();

@@ -7,7 +7,6 @@ import dev.semel.http.Headers;
 import dev.semel.http.Response;
 import dev.semel.operation.Operation;
 import dev.semel.operation.Reason;
-import dev.semel.operation.parts.Obstacle;
 import dev.semel.operation.parts.SavedRequest;
 import dev.semel.operation.parts.UnknownCause;
 import dev.semel.upstream.ConnectFailure;
@@ -153,9 +152,8 @@ public record Problem(
         }
         SavedRequest saved = operation.saved();
         if (saved != null && !operation.state().mayHaveEffect()) {
-            Obstacle obstacle = saved.obstacle();
-            into.put("delivery", obstacle == null ? "pending" : obstacle.code());
-            if (obstacle == null) {
+            into.put("delivery", saved.status());
+            if (saved.obstacle() == null) {
                 into.put(
                         "deliver_until",
                         Instant.ofEpochMilli(saved.bounds().expiresAt()).toString());
