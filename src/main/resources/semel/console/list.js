@@ -12,9 +12,9 @@ import { badges, standing } from "./standing.js";
 const VIEWS = {
   waiting: {
     title: "Needs a person",
-    about: "Approvals and unknowns, oldest first.",
+    about: "Approvals, unknowns and stopped deliveries, oldest first.",
     empty: "Nothing needs a person. Anything that does will appear here.",
-    query: { state: "awaiting_approval,unknown", order: "oldest" },
+    query: { view: "waiting", order: "oldest" },
   },
   approved: {
     title: "Approved, not sent",
@@ -149,7 +149,7 @@ export async function refreshList() {
   if (round !== rounds) {
     return;
   }
-  const waiting = counts.awaiting_approval + counts.unknown;
+  const waiting = counts.awaiting_approval + counts.unknown + counts.delivery_stopped;
   const count = waiting === 0 ? "" : waiting.toLocaleString("en-GB") + (counts.complete ? "" : "+");
   refill(byId("count"), count, () => count);
   document.title = count ? `(${count}) Semel` : "Semel";

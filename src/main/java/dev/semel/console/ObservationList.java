@@ -25,8 +25,7 @@ public record ObservationList(Observations observations, Supplier<ObservedRoutes
         Query query =
                 ListFilter.of(given, request.clock(System.currentTimeMillis())).query();
         if (!NAMES.containsAll(given.parameters().names())
-                || query.view() == Query.View.SUPPRESSED
-                || query.view() == Query.View.APPROVED) {
+                || (query.view() != Query.View.ALL && query.view() != Query.View.POSSIBLE_DUPLICATES)) {
             throw ApiError.badRequest(
                     "Observations take only " + String.join(", ", NAMES) + ", and the view possible_duplicates.");
         }

@@ -36,16 +36,29 @@ record OperationList(Ledger ledger) {
         Future<Integer> approvals =
                 count(State.AWAITING_APPROVAL, request.grant().operator());
         Future<Integer> unknowns = count(State.UNKNOWN, request.grant().operator());
-        return Future.all(approvals, unknowns)
-                .map(both -> JsonNodeFactory.instance
+        Future<Integer> stopped = count(State.READY, request.grant().operator());
+        return Future.all(approvals, unknowns, stopped)
+                .map(all -> JsonNodeFactory.instance
                         .objectNode()
                         .put("awaiting_approval", approvals.result())
                         .put("unknown", unknowns.result())
-                        .put("complete", Math.max(approvals.result(), unknowns.result()) < Ledger.MOST_COUNTED));
+                        .put("delivery_stopped", stopped.result())
+                        .put("complete", all.<Integer>list().stream().allMatch(count -> count < Ledger.MOST_COUNTED)));
     }
 
     private Future<Integer> count(State state, Operator operator) {
-        Query all = Query.inStates(Set.of(state), true, null, 1);
+        Query all = new Query(
+                Query.View.WAITING,
+                Set.of(state),
+                Set.of(),
+                null,
+                null,
+                null,
+                true,
+                null,
+                1,
+                null,
+                Query.Narrowing.NONE);
         List<Future<Integer>> counts = operator.accounts().isEmpty()
                 ? List.of(ledger.count(all.within(operator.routes(), null)))
                 : operator.accounts().stream()

@@ -98,7 +98,8 @@ public interface Ledger {
 
     /**
      * How many operations the query's lists hold, up to {@link #MOST_COUNTED}. It reads no record, so it goes only by
-     * the states, the routes and one of account, intent, event and result id.
+     * the view, the states, the routes and one of account, intent, event and result id. Stopped deliveries have no list
+     * for the last three.
      */
     Future<Integer> count(Query query);
 

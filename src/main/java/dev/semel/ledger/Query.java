@@ -26,6 +26,9 @@ public record Query(
         @Nullable String event,
         Narrowing narrowing) {
 
+    /** The states in which every operation is in the view {@code WAITING}. */
+    public static final Set<State> NEEDING_A_PERSON = Set.of(State.AWAITING_APPROVAL, State.UNKNOWN);
+
     public Query inEvent(@Nullable String name) {
         return new Query(view, states, routes, account, intent, resultId, oldestFirst, cursor, limit, name, narrowing);
     }
@@ -50,6 +53,9 @@ public record Query(
     public boolean matches(Operation operation) {
         Subject subject = operation.subject();
         return (view != View.APPROVED || operation.isApprovedUnsent())
+                && (view != View.WAITING
+                        || NEEDING_A_PERSON.contains(operation.state())
+                        || operation.hasStoppedDelivery())
                 && (states.isEmpty() || states.contains(operation.state()))
                 && (routes.isEmpty() || routes.contains(subject.route()))
                 && (account == null || account.equals(subject.account()))
@@ -95,6 +101,8 @@ public record Query(
     /** The lists that an operator can ask for. */
     public enum View {
         ALL,
+        /** Those that need a person: approvals, unknowns and deliveries that have stopped. */
+        WAITING,
         /** Those that recently had a repeat held back. */
         SUPPRESSED,
         /** Those that were sent although they looked like an earlier one, or are marked as duplicates. */

@@ -159,6 +159,11 @@ public record Operation(
         return status instanceof Status.Ready && approval != null && approval.expiresAt() != 0;
     }
 
+    /** Whether it is ready to go, but Semel does not deliver it after all. Its agent may have been told not to come back. */
+    public boolean hasStoppedDelivery() {
+        return status instanceof Status.Ready && saved != null && saved.obstacle() != null;
+    }
+
     /** Whether it has no key, and would be forgotten by now if nobody had decided on it. */
     boolean isKeptForItsDecision(long at) {
         return wasDecided() && !keyed() && at >= neededUntil();

@@ -73,7 +73,7 @@ class BrowserIT extends InBrowser {
         browser.evaluate("document.querySelector('#token').value = ''");
         browser.type("#token", desk.token("admin") + ENTER);
 
-        List<String> waiting = desk.listed("admin", "state=awaiting_approval,unknown&order=oldest");
+        List<String> waiting = desk.listed("admin", "view=waiting&order=oldest");
         browser.awaitText("#detail", waiting.get(0));
         assertThat(browser.evaluate("[...document.querySelectorAll('#rows li')].map(row => row.id.slice(4))"))
                 .map(JsonNode::asText)

@@ -50,7 +50,7 @@ abstract class InBrowser {
     void clearTheDesk() {
         browser.resize(1280, 900);
         browser.preferDark(false);
-        String waiting = "/api/operations?state=awaiting_approval,unknown&limit=200";
+        String waiting = "/api/operations?view=waiting&limit=200";
         for (JsonNode left : desk.get("admin", waiting).json().get("items")) {
             if (left.get("state").asText().equals("unknown")) {
                 desk.decide("admin", left, "resolve", Desk.resolution(left, "completed"));

@@ -80,7 +80,7 @@ class SendingInBrowserIT extends InBrowser {
     }
 
     @Test
-    void aDeliveryThatHasStoppedStandsOutAmongTheApproved() {
+    void aDeliveryThatHasStoppedNeedsAPersonAndStandsOutAmongTheApproved() {
         JsonNode payout = desk.held(write("/payouts", 500));
         open("approver", payout);
         desk.target().script(Fault.answer(Reply.json(401, "{}")));
@@ -89,6 +89,10 @@ class SendingInBrowserIT extends InBrowser {
 
         assertThat(browser.text(".explanation")).contains("no longer accepts the request's credential");
         assertThat(browser.text(".news")).contains("has not gone through");
+        browser.awaitText("#list-title", "Needs a person");
+        browser.awaitText(row(payout), "Delivery stopped");
+        browser.awaitText("#count", "1");
+        browser.photograph("delivery-needs-a-person");
         browser.click("[data-view=approved]");
         browser.awaitText("#list-title", "Approved, not sent");
         browser.awaitText(row(payout), "Delivery stopped");

@@ -22,7 +22,7 @@ final class OpsList extends OpsCommand {
     @Mixin
     private OpsFilter filter = new OpsFilter();
 
-    @Option(names = "--waiting", description = "Only approvals and unknowns, oldest first.")
+    @Option(names = "--waiting", description = "Only approvals, unknowns and stopped deliveries, oldest first.")
     private boolean waiting;
 
     @Option(
@@ -41,7 +41,7 @@ final class OpsList extends OpsCommand {
             names = "--view",
             paramLabel = "VIEW",
             description =
-                    "all, approved (and not yet sent), suppressed (a repeat was held back) or possible-duplicates.")
+                    "all, waiting, approved (and not yet sent), suppressed (a repeat was held back) or possible-duplicates.")
     private @Nullable String view;
 
     @Option(names = "--order", paramLabel = "ORDER", description = "newest or oldest first.")
@@ -57,12 +57,14 @@ final class OpsList extends OpsCommand {
     OpsClient.Reply ask(OpsClient api) {
         // SEMEL_EVENT is meant for `semel run`, and must not hide what waits in other events.
         boolean ofEvent = isTyped("--event");
+        // The API takes one view, so another is narrowed by its states.
+        boolean narrowsView = waiting && state == null && view != null && !view.equals("waiting");
         ApiPath query = filter.query("operations")
-                .with("state", state == null && waiting ? "awaiting_approval,unknown" : state)
+                .with("state", narrowsView ? "awaiting_approval,unknown" : state)
                 .with("event", ofEvent ? event : null)
                 .with("order", order == null && (waiting || ofEvent) ? "oldest" : order)
                 .with("intent", intent)
-                .with("view", view);
+                .with("view", view == null && waiting ? "waiting" : view);
         return OpsClient.Reply.of(fullPage(api, query));
     }
 

@@ -19,6 +19,7 @@ import java.util.EnumSet;
 import java.util.List;
 import java.util.OptionalLong;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Which lists an operation is in. Every topic is split by state and route, so any filter is a few ranges of the index,
@@ -57,6 +58,11 @@ public final class Index {
 
     public static long account(String account) {
         return topic('c') | hash(account, HASH_BITS);
+    }
+
+    /** The deliveries that have stopped. Each account has a list too, so that its operators' count reads no record. */
+    public static long stopped(@Nullable String account) {
+        return account == null ? topic('x') : topic('y') | hash(account, HASH_BITS);
     }
 
     public static long intent(String intent) {
@@ -131,6 +137,12 @@ public final class Index {
         }
         if (operation.isApprovedUnsent()) {
             entries.add(IndexEntry.of(APPROVED_UNSENT, list, since, name));
+        }
+        if (operation.hasStoppedDelivery()) {
+            entries.add(IndexEntry.of(stopped(null), list, since, name));
+            if (account != null) {
+                entries.add(IndexEntry.of(stopped(account), list, since, name));
+            }
         }
         return entries;
     }

@@ -23,6 +23,7 @@ record IndexQueries(Store store, RecordCodec codec, Consumer<String> warn) {
         long topic =
                 switch (query.view()) {
                     case ALL -> narrowestTopic(query);
+                    case WAITING -> Index.stopped(query.account());
                     case SUPPRESSED -> Index.SUPPRESSED;
                     case POSSIBLE_DUPLICATES -> Index.POSSIBLE_DUPLICATES;
                     case APPROVED -> Index.APPROVED_UNSENT;
@@ -38,10 +39,23 @@ record IndexQueries(Store store, RecordCodec codec, Consumer<String> warn) {
         List<byte[]> prefixes = topic == Index.SUPPRESSED
                 ? List.of(Index.wholeList(topic))
                 : Index.prefixes(topic, query.states(), query.routes());
+        if (query.view() == Query.View.WAITING) {
+            prefixes = withApprovalsAndUnknowns(prefixes, query);
+        }
         Query.Narrowing asked = query.narrowing();
         Query.Narrowing narrowing = new Query.Narrowing(asked.from(), asked.to(), asked.reference(), query::matches);
         PageReader.Plan plan = new PageReader.Plan(prefixes, leases, !query.oldestFirst(), narrowing);
         return new PageReader(store, codec, warn, plan, query.cursor(), query.limit());
+    }
+
+    private static List<byte[]> withApprovalsAndUnknowns(List<byte[]> stopped, Query query) {
+        List<byte[]> prefixes = new ArrayList<>(stopped);
+        for (State state : Query.NEEDING_A_PERSON) {
+            if (query.states().isEmpty() || query.states().contains(state)) {
+                prefixes.addAll(Index.prefixes(narrowestTopic(query), Set.of(state), query.routes()));
+            }
+        }
+        return prefixes;
     }
 
     PageReader due(Ledger.Queue queue, long upTo, @Nullable String cursor, int limit) {
