@@ -44,6 +44,16 @@
   {{- end }}
 {{- end }}
 
+{{- /* Semel would ignore these. The routes may use variables of any name. */}}
+{{- range $name, $_ := .Values.settings }}
+  {{- $flag := printf "--%s" (trimPrefix "SEMEL_" $name | lower | replace "_" "-") }}
+  {{- if contains (printf "- %s=" $flag) ($.Files.Get "sidecar/container.yaml") }}
+    {{- fail (printf "settings has %s, which would have no effect, because the chart gives Semel %s." $name $flag) }}
+  {{- else if not (or (has $name ($.Files.Lines "settings/variables.txt")) (regexMatch (printf "\\$\\{%s(:-|})" $name) $.Values.routes)) }}
+    {{- fail (printf "settings has %s, which is no flag of semel serve, and which routes does not use. For the flags, run: semel serve --help" $name) }}
+  {{- end }}
+{{- end }}
+
 {{- with .Values.externalRedis }}
   {{- if regexMatch "://[^/,]*:[^/,]*@" .url }}
     {{- fail (printf "externalRedis.url holds a password. Put it in the Secret %s, as redis-password." $.Values.secret.name) }}

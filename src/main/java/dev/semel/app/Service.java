@@ -3,6 +3,7 @@ package dev.semel.app;
 import dev.semel.background.Rounds;
 import dev.semel.cli.options.CommandFailure;
 import dev.semel.cli.options.ServiceOptions;
+import dev.semel.cli.options.UnknownVariables;
 import dev.semel.cli.options.Urls;
 import dev.semel.console.Console;
 import dev.semel.console.ObservationList;
@@ -63,6 +64,8 @@ public final class Service implements AutoCloseable {
         this.traces = new TraceExport(tracing, this::warnFromAnyThread);
         this.reporter = new Reporter(platform.registry(), plan.log(), traces.traces(), InstantSource.system());
         tracing.warnings().forEach(this::warnFromAnyThread);
+        UnknownVariables.warnings(System.getenv(), plan.policy().referencedVariables())
+                .forEach(this::warnFromAnyThread);
     }
 
     private void warnFromAnyThread(String sentence) {

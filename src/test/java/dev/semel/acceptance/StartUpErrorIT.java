@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.semel.harness.Command;
 import dev.semel.harness.MockTarget;
 import dev.semel.harness.Ports;
+import dev.semel.harness.RedisServer;
 import dev.semel.harness.Semel;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -35,6 +36,23 @@ class StartUpErrorIT {
         assertThat(complaint(Semel.with().flag("--redis", "redis://:hunter2@127.0.0.1:" + port)))
                 .contains("Redis", String.valueOf(port))
                 .doesNotContain("hunter2");
+    }
+
+    @Test
+    void aMistypedVariableIsNamedBesideTheFailureThatItCauses() {
+        try (RedisServer redis = RedisServer.start()) {
+            redis.call("CONFIG", "SET", "requirepass", "hunter2");
+            Command.Result result = Semel.with()
+                    .redis(redis)
+                    .env("SEMEL_REDIS_PASWORD", "hunter2")
+                    .command()
+                    .run();
+
+            assertThat(result.status()).isEqualTo(2);
+            assertThat(result.out() + result.err())
+                    .contains("SEMEL_REDIS_PASWORD", "Did you mean SEMEL_REDIS_PASSWORD?")
+                    .doesNotContain("hunter2");
+        }
     }
 
     @Test

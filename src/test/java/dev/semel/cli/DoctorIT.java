@@ -24,6 +24,20 @@ class DoctorIT {
     }
 
     @Test
+    void itAndTheSemelThatStartsBothNameAMistypedVariable() {
+        Command.Result result = Semel.command("run", "--")
+                .arguments(Semel.launcher().toArray())
+                .arguments("doctor")
+                .env("SEMEL_LEDGR_KEY", "hunter2")
+                .run()
+                .succeeded();
+
+        assertThat(result.out()).containsPattern("warn +config +Semel ignores the variable SEMEL_LEDGR_KEY");
+        assertThat(result.err()).contains("SEMEL_LEDGR_KEY", "Did you mean SEMEL_LEDGER_KEY?");
+        assertThat(result.out() + result.err()).doesNotContain("hunter2");
+    }
+
+    @Test
     void everyFaultIsListedAndNoPasswordShown() {
         Command.Result result = Semel.command("doctor", "--port", Ports.free())
                 .arguments("--config", Scratch.file("semel.yaml", "routs: []\n"))

@@ -117,6 +117,24 @@ class ChartIT {
                         .isNotEqualTo(others.template(name)));
     }
 
+    @Test
+    void settingsMayHoldTheVariablesThatTheRoutesUse() {
+        Path routes = Scratch.file("semel.yaml", """
+                routes:
+                  - match: POST ${SEMEL_CRM_HOST}/orders
+                  - match: POST ${SEMEL_SHOP:-shop}/orders
+                """);
+        String used = "settings.SEMEL_CRM_HOST=crm,settings.SEMEL_SHOP=store";
+
+        assertThat(render("--set-file", "routes=" + routes, "--set", used)
+                        .configMap("semel-settings")
+                        .toString())
+                .contains("SEMEL_CRM_HOST", "SEMEL_SHOP");
+        assertThat(template(DEPLOY, "v1", "--set-file", "routes=" + routes, "--set", "settings.SEMEL_CRM=crm")
+                        .err())
+                .contains("SEMEL_CRM, which is no flag");
+    }
+
     @ParameterizedTest
     @ValueSource(strings = {"v1alpha1", "v1beta1", "v1"})
     void thePolicyHasTheVersionThatTheClusterServes(String version) {
@@ -133,6 +151,10 @@ class ChartIT {
             agentNamespace={agents}                          | 'agentNamespace' not allowed
             redis.resources.limit.memory=1Gi                 | 'limit' not allowed
             settings.MODE=observe                            | 'MODE' not allowed
+            settings.SEMEL_mode=observe                      | 'SEMEL_mode' not allowed
+            settings.SEMEL_LEDGR_KEY=abc                     | SEMEL_LEDGR_KEY, which is no flag
+            settings.SEMEL_ADMIN_URL=http://console          | SEMEL_ADMIN_URL, which is no flag
+            settings.SEMEL_ADMIN_PORT=80                     | the chart gives Semel --admin-port
             egress.mode=rejected                             | must be one of
             agentNamespaces={semel}                          | holds the admin token
             settings.SEMEL_LEDGER_KEY=abc                    | from the Secret semel

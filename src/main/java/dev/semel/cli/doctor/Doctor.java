@@ -7,6 +7,7 @@ import dev.semel.cli.options.InheritedEnvironment;
 import dev.semel.cli.options.LedgerOptions;
 import dev.semel.cli.options.PolicyOptions;
 import dev.semel.cli.options.ProxyAddress;
+import dev.semel.cli.options.UnknownVariables;
 import dev.semel.http.Limits;
 import dev.semel.ledger.Ledger;
 import dev.semel.ledger.LedgerKey;
@@ -15,7 +16,7 @@ import dev.semel.ledger.Query;
 import dev.semel.ledger.SecretHandling;
 import dev.semel.operation.parts.EncryptedFields;
 import dev.semel.operation.parts.State;
-import dev.semel.policy.ObservedRoutes;
+import dev.semel.policy.Policy;
 import dev.semel.policy.yaml.ConfigurationError;
 import io.quarkus.runtime.annotations.RegisterForReflection;
 import io.vertx.core.Future;
@@ -69,9 +70,12 @@ public final class Doctor implements Callable<Integer> {
     }
 
     private void checkConfiguration() {
-        ObservedRoutes.Scope observing = policy.load().observed().scope();
+        Policy loaded = policy.load();
         findings.ok("config", policy.file().map(file -> file + " is valid.").orElse("There is no semel.yaml here."));
-        findings.observing("With these settings, Semel", observing.code());
+        UnknownVariables.warnings(System.getenv(), loaded.referencedVariables())
+                .forEach(warning -> findings.warn("config", warning));
+        findings.observing(
+                "With these settings, Semel", loaded.observed().scope().code());
     }
 
     private void checkLedger() {
