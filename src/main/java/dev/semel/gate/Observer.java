@@ -180,7 +180,7 @@ public final class Observer {
 
     private void failed(String route, Throwable failure) {
         if (LedgerUnavailable.isFull(failure)) {
-            drop(route, "the ledger has no room for them. In Redis they stop at half of maxmemory.");
+            drop(route, "they leave room for protected writes: half of maxmemory in Redis, or half of the free disk.");
         } else if (failure instanceof LedgerUnavailable) {
             observations.recover();
             drop(route, "the ledger did not take them. To see why, run: semel doctor");

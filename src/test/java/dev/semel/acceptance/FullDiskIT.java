@@ -1,5 +1,6 @@
 package dev.semel.acceptance;
 
+import static dev.semel.harness.Patience.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.semel.harness.Command;
@@ -37,11 +38,7 @@ class FullDiskIT extends FullLedgerScenario {
         String script = "mount -t tmpfs -o size=32m,mode=700 tmpfs \"$0\" && echo mounted && exec sleep infinity";
         mount = Command.of("unshare", "--mount", "sh", "-c", script, home).start();
         mount.awaitOutput("mounted");
-        semel = Semel.with()
-                .flag("--home", home)
-                .env("SEMEL_ADMIN_TOKEN", TOKEN)
-                .under(inside())
-                .start();
+        semel = setup().start();
     }
 
     @Override
@@ -94,6 +91,43 @@ class FullDiskIT extends FullLedgerScenario {
         assertThat(send(report(sent)).text()).contains("is full");
         assertThat(send(report(0)).replayed()).isTrue();
         assertEffects(sent);
+    }
+
+    @Test
+    void observationsLeaveMostOfTheDiskToProtectedWrites() {
+        inHome("mount -o remount,size=112m .").succeeded();
+        semel.close();
+        semel = setup().config("routes: [{match: POST localhost/notes, action: observe}]")
+                .start();
+        answerLargely("/notes");
+
+        for (int sent = 1; semel.metric("semel_observations_dropped_total") == 0; sent++) {
+            assertThat(send(unkeyed("/notes").key("note-" + sent)).status()).isEqualTo(201);
+            int seen = sent;
+            eventually().until(() -> observed() + semel.metric("semel_observations_dropped_total") == seen);
+        }
+
+        long taken = Long.parseLong(inHome("stat -c %s observations.db").out().strip());
+        long free =
+                Long.parseLong(inHome("df -B1 --output=avail . | tail -1").out().strip());
+        assertThat(taken).isGreaterThan(4 << 20);
+        assertThat(free).isGreaterThan(taken + (64 << 20));
+        eventually().until(() -> semel.log().contains("leave room for protected writes"));
+        assertThat(send(keyed("/orders")).status()).isEqualTo(201);
+        assertThat(send(keyed("/orders")).replayed()).isTrue();
+
+        double before = observed();
+        inHome("mount -o remount,size=160m .").succeeded();
+        send(unkeyed("/notes").key("later"));
+        eventually().until(() -> observed() > before);
+    }
+
+    private double observed() {
+        return semel.metric("semel_observed_writes_total");
+    }
+
+    private Semel.Setup setup() {
+        return Semel.with().flag("--home", home).env("SEMEL_ADMIN_TOKEN", TOKEN).under(inside());
     }
 
     private Request report(int number) {

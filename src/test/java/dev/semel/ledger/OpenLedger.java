@@ -49,7 +49,7 @@ final class OpenLedger implements AutoCloseable {
     }
 
     static OpenLedger sqlite(Path file, String namespace) {
-        return new OpenLedger(warn -> SqliteStore.open(VERTX, file, namespace, warn)
+        return new OpenLedger(warn -> SqliteStore.open(VERTX, file, DiskReserve.beside(file), namespace, warn)
                 .map(store -> new StoredLedger(VERTX, store, InClear.SECRETS, warn, nanos -> {})));
     }
 

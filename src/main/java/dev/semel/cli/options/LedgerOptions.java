@@ -5,6 +5,7 @@ import dev.semel.ledger.Ledger;
 import dev.semel.ledger.SecretHandling;
 import dev.semel.ledger.redis.RedisSettings;
 import dev.semel.ledger.redis.RedisStore;
+import dev.semel.ledger.sqlite.DiskReserve;
 import dev.semel.ledger.sqlite.SqliteStore;
 import dev.semel.ledger.store.Store;
 import dev.semel.ledger.store.StoredLedger;
@@ -18,6 +19,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
@@ -137,7 +139,7 @@ public final class LedgerOptions {
             Consumer<String> warn,
             LongConsumer time) {
         Optional<RedisSettings> redis = redis(mustBeUp).map(settings -> settings.withHome(home.home()));
-        return openStore(vertx, home, redis, home.ledgerFile(), namespace, warn)
+        return openStore(vertx, home, redis, home.ledgerFile(), DiskReserve::beside, namespace, warn)
                 .map(store -> new StoredLedger(vertx, store, secrecy, warn, time));
     }
 
@@ -150,7 +152,7 @@ public final class LedgerOptions {
         Consumer<String> unheard = warning -> {};
 
         return new Observations(
-                () -> openStore(vertx, home, redis, file, apart, unheard)
+                () -> openStore(vertx, home, redis, file, DiskReserve::sparing, apart, unheard)
                         .map(store -> new StoredLedger(vertx, store, secrecy, unheard, nanos -> {})),
                 () -> redis.isPresent() || Files.exists(file));
     }
@@ -160,13 +162,14 @@ public final class LedgerOptions {
             HomeOptions home,
             Optional<RedisSettings> redis,
             Path file,
+            Function<Path, DiskReserve> reserve,
             String namespace,
             Consumer<String> warn) {
         if (redis.isPresent()) {
             return RedisStore.open(vertx, redis.get(), namespace, warn);
         }
         home.prepareForLedger();
-        return SqliteStore.open(vertx, file, namespace, warn);
+        return SqliteStore.open(vertx, file, reserve.apply(file), namespace, warn);
     }
 
     /** The ledger's place, without any password. */

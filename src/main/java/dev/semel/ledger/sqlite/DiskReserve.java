@@ -24,6 +24,9 @@ public final class DiskReserve {
     /** New work stops here, which leaves room for the write-ahead log even if the reserve is never touched. */
     private static final int LEAST_ROOM = 2 * SIZE;
 
+    /** What expendable records always leave free. */
+    private static final long SPARED = 8L * SIZE;
+
     private final Path file;
     private final LongSupplier freeOnDisk;
 
@@ -32,13 +35,19 @@ public final class DiskReserve {
         this.freeOnDisk = freeOnDisk;
     }
 
-    static DiskReserve beside(Path ledger) {
+    public static DiskReserve beside(Path ledger) {
         File disk = ledger.toFile();
         return new DiskReserve(ledger, () -> {
             long free = disk.getUsableSpace();
             // Some file systems give no figures at all.
             return free == 0 && disk.getTotalSpace() == 0 ? Long.MAX_VALUE : free;
         });
+    }
+
+    /** For a file of expendable records, which must leave as much free as it takes, and {@link #SPARED} more. */
+    public static DiskReserve sparing(Path ledger) {
+        LongSupplier free = beside(ledger).freeOnDisk;
+        return new DiskReserve(ledger, () -> free.getAsLong() - ledger.toFile().length() - SPARED);
     }
 
     /** Whether too little is left for new work. The file never shrinks, so the pages of expired records count. */

@@ -47,10 +47,6 @@ public final class SqliteStore implements Store {
         thread = new SqliteThread(vertx, path, history, reserve);
     }
 
-    public static Future<Store> open(Vertx vertx, Path path, String namespace, Consumer<String> warn) {
-        return open(vertx, path, DiskReserve.beside(path), namespace, warn);
-    }
-
     public static Future<Store> open(
             Vertx vertx, Path path, DiskReserve reserve, String namespace, Consumer<String> warn) {
         SqliteStore store = new SqliteStore(vertx, path, reserve, namespace, warn);
