@@ -43,6 +43,9 @@ public final class Encryption {
     private final Map<String, LedgerKey> byId = new HashMap<>();
     private final SecureRandom random = new SecureRandom();
 
+    /** Finding a cipher takes longer than encrypting a field. */
+    private final ThreadLocal<Cipher> ciphers = ThreadLocal.withInitial(Encryption::newCipher);
+
     public Encryption(@Nullable LedgerKey current, List<LedgerKey> old) {
         this.current = current;
         old.forEach(key -> byId.put(key.id(), key));
@@ -112,7 +115,7 @@ public final class Encryption {
         }
     }
 
-    private static byte[] decrypt(LedgerKey key, OperationId id, RecordField field, byte[] sealed) {
+    private byte[] decrypt(LedgerKey key, OperationId id, RecordField field, byte[] sealed) {
         try {
             return cipher(Cipher.DECRYPT_MODE, key, id, field, sealed)
                     .doFinal(sealed, HEAD_LENGTH, sealed.length - HEAD_LENGTH);
@@ -123,14 +126,22 @@ public final class Encryption {
         }
     }
 
-    private static Cipher cipher(int mode, LedgerKey key, OperationId id, RecordField field, byte[] sealed)
+    private Cipher cipher(int mode, LedgerKey key, OperationId id, RecordField field, byte[] sealed)
             throws GeneralSecurityException {
-        Cipher cipher = Cipher.getInstance("AES/GCM/NoPadding");
+        Cipher cipher = ciphers.get();
         cipher.init(
                 mode,
                 key.forRecord(id.toString()),
                 new GCMParameterSpec(Byte.SIZE * CHECK_LENGTH, sealed, ID_LENGTH, NONCE_LENGTH));
         cipher.updateAAD(new byte[] {(byte) field.tag()});
         return cipher;
+    }
+
+    private static Cipher newCipher() {
+        try {
+            return Cipher.getInstance("AES/GCM/NoPadding");
+        } catch (GeneralSecurityException e) {
+            throw new IllegalStateException(e);
+        }
     }
 }
