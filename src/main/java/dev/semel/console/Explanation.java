@@ -191,6 +191,10 @@ final class Explanation {
         if (operation.state() != State.COMPLETED) {
             return "";
         }
+        if (operation.has(Flag.REVERSED)) {
+            return " A later write of its event may have undone it, so a repeat is "
+                    + (operation.has(Flag.REPLACED) ? "neither replayed nor sent." : "replayed only to a new run.");
+        }
         if (operation.has(Flag.REPLACED)) {
             return " A later write of its event changed the same thing, so a repeat is "
                     + (operation.has(Flag.UNDONE) ? "sent again." : "neither replayed nor sent.");

@@ -17,6 +17,7 @@ import dev.semel.operation.parts.Status;
 import dev.semel.operation.parts.Subject;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** An operation as the API shows it. The credential's hash and the provider key stay out. */
@@ -68,7 +69,7 @@ final class OperationDocument {
                 .put("next_attempt_at", LocalClock.stamp(operation.nextAttemptAt()))
                 .put("next_check_at", unknown == null ? null : LocalClock.stamp(unknown.checkAt()));
         operation.marks().stream()
-                .filter(mark -> mark != Flag.OVERTAKEN && mark != Flag.REPLACED && mark != Flag.UNDONE)
+                .filter(Set.of(Flag.DUPLICATES, Flag.FALSE_BLOCK, Flag.SUPERSEDED)::contains)
                 .sorted()
                 .map(ApiCodes::of)
                 .forEach(document.putArray("marks")::add);

@@ -103,8 +103,9 @@ final class CallerResults {
             return "it keeps coming back in one event, so its answer may be out of date. A read or a poll needs a route"
                     + " with action: pass, and separate actions need a Semel-Intent each";
         }
+        String change = operation.has(Flag.REVERSED) ? "may have undone it" : "has changed the same thing";
         return operation.has(Flag.REPLACED)
-                ? "a later write of its event has changed the same thing. To be done twice, it needs a Semel-Intent each time"
+                ? "a later write of its event " + change + ". To be done twice, it needs a Semel-Intent each time"
                 : "";
     }
 

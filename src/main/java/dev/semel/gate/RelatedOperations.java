@@ -29,9 +29,7 @@ record RelatedOperations(@Nullable Operation continued, List<Operation> resemble
 
     static Future<RelatedOperations> find(Ledger ledger, Proposal request, long arrivedAt) {
         List<String> tags = new ArrayList<>(IndexTag.soughtBy(request));
-        if (Overwrite.isMethod(request.revision().method())) {
-            tags.addAll(overwriteBy(request).tags());
-        }
+        tags.addAll(overwriteBy(request).tags());
         Future<List<Operation>> tagged = ledger.tagged(tags, request.slot());
         Future<List<Operation>> former = ledger.occupants(request.otherSlots());
         return tagged.compose(byTag -> former.map(bySlot -> byTag.isEmpty() && bySlot.isEmpty()
@@ -84,9 +82,6 @@ record RelatedOperations(@Nullable Operation continued, List<Operation> resemble
                                 .filter(earlier ->
                                         PossibleRetries.mayBeRetryOf(request, earlier, at.applyAsLong(earlier)))
                                 .toList()),
-                found.stream()
-                        .filter(earlier -> Overwrite.isMethod(request.revision().method())
-                                && overwriteBy(request).makesStale(earlier))
-                        .toList());
+                found.stream().filter(overwriteBy(request)::makesStale).toList());
     }
 }

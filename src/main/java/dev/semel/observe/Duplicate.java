@@ -59,7 +59,7 @@ public enum Duplicate {
 
     private static boolean isRetry(Proposal request, Operation earlier) {
         if (request.keyed()) {
-            return !EventRule.isPolled(earlier) && !earlier.has(Flag.REPLACED);
+            return !EventRule.isPolled(earlier) && !earlier.has(Flag.REPLACED) && !earlier.has(Flag.REVERSED);
         }
         return earlier.journal().stream().anyMatch(entry -> entry.kind() == JournalEntry.Kind.MISSED);
     }

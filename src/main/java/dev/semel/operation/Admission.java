@@ -198,6 +198,7 @@ public record Admission(
                 .mark(Flag.OVERTAKEN, false)
                 .mark(Flag.REPLACED, false)
                 .mark(Flag.UNDONE, false)
+                .mark(Flag.REVERSED, false)
                 .asked(List.of())
                 .routine(operation.routine().continued(now))
                 .enter(new Status.InFlight(null))

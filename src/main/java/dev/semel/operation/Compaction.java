@@ -125,7 +125,7 @@ public final class Compaction {
 
     public static InEvent event(boolean identifies, String randomHeaders, String credential) {
         return new InEvent(
-                "", identifies, "", randomHeaders, "", credential, Change.ACTS, List.of(), List.of(), List.of());
+                "", identifies, "", randomHeaders, "", credential, Change.ACTS, List.of(), null, List.of(), List.of());
     }
 
     private static @Nullable InEvent event(Operation operation) {

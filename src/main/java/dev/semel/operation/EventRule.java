@@ -6,13 +6,15 @@ import dev.semel.operation.parts.State;
 import dev.semel.operation.parts.Status;
 import dev.semel.operation.parts.Subject.Change;
 import dev.semel.operation.parts.Subject.InEvent;
+import dev.semel.operation.parts.Subject.Toggle;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * An event makes a key of a write's content. These are the cases in which that is not enough: a later run that rewords,
- * a poll, and a state that is set, changed and set again.
+ * a poll, and a state that is set, changed and set again, or switched off, on and off.
  */
 public final class EventRule {
     static final int MOST_REPLAYS = 3;
@@ -33,6 +35,15 @@ public final class EventRule {
     /** Whether a later write to its URL could still change what a repeat gets. */
     static boolean mayBeReplaced(Operation operation) {
         return changeOf(operation) != Change.ACTS && operation.state().mayHaveEffect() && !operation.has(Flag.UNDONE);
+    }
+
+    /** What it switched, for as long as the opposite call could change what a repeat gets. */
+    static @Nullable Toggle reversible(Operation operation) {
+        return operation.subject().isNamedByEvent()
+                        && operation.state().mayHaveEffect()
+                        && !operation.has(Flag.REVERSED)
+                ? operation.subject().toggle()
+                : null;
     }
 
     /** Lets a request set its state again after a later write has changed it. One that needed consent needs it anew. */
@@ -92,7 +103,10 @@ public final class EventRule {
         boolean counts = ours.identifies() && !arrival.isBoundTo(completed);
         // However often a job is resumed, its first request is no poll.
         List<Long> replays = newRun ? List.of() : theirs.replays();
+        // A run that is resumed after this refusal asks for the same again, so the refusal must last.
+        boolean wantedTwice = counts && !newRun && completed.has(Flag.REVERSED);
         Operation noted = new OperationBuilder(completed, now)
+                .mark(Flag.REPLACED, wantedTwice || completed.has(Flag.REPLACED))
                 .event(theirs.seenBy(
                         newRun ? latest(MOST_RUNS, theirs.runs(), ours.runs()) : theirs.runs(),
                         counts ? withReplay(replays, now) : replays))

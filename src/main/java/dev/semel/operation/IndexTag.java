@@ -3,6 +3,7 @@ package dev.semel.operation;
 import dev.semel.operation.Aliases.Alias;
 import dev.semel.operation.parts.RequestHashes;
 import dev.semel.operation.parts.State;
+import dev.semel.operation.parts.Subject.Toggle;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -37,6 +38,10 @@ public record IndexTag(String name, long until) {
         String event = operation.subject().eventName();
         if (event != null && EventRule.mayBeReplaced(operation)) {
             tags.add(new IndexTag(url(hashes.url(), event), expiry));
+        }
+        Toggle toggle = EventRule.reversible(operation);
+        if (toggle != null) {
+            tags.add(new IndexTag(toggle(toggle), expiry));
         }
         if (owesAbout(operation, hashes.url())) {
             tags.add(new IndexTag(url(hashes.url()), held));
@@ -77,6 +82,11 @@ public record IndexTag(String name, long until) {
     /** The name of the operations of an event that have set something at this URL. */
     static String url(String hash, String event) {
         return "v" + hash + event;
+    }
+
+    /** The name of the operations that have switched something this way. */
+    static String toggle(Toggle toggle) {
+        return (toggle.on() ? "+" : "-") + toggle.pair();
     }
 
     private static String alias(String slot) {

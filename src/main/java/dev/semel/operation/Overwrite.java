@@ -6,18 +6,27 @@ import dev.semel.operation.parts.Revision;
 import dev.semel.operation.parts.Subject;
 import dev.semel.operation.parts.Subject.Change;
 import dev.semel.operation.parts.Subject.InEvent;
+import dev.semel.operation.parts.Subject.Toggle;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A PATCH, PUT or DELETE, as the earlier operations at its URL see it.
+ * A write, as the earlier operations that it may make out of date see it.
  *
+ * @param url null unless it is a PATCH, PUT or DELETE
  * @param fields see {@link InEvent#fields}
  * @param again whether it is sent a second time, to restore its state
+ * @param undoes the opposite of what it switches
  */
-public record Overwrite(String url, @Nullable String event, List<String> fields, boolean again) {
+public record Overwrite(
+        @Nullable String url,
+        @Nullable String event,
+        List<String> fields,
+        boolean again,
+        @Nullable Toggle undoes) {
     /** Whether a request with this method changes what earlier answers said about its URL. */
     public static boolean isMethod(String method) {
         return method.equals("PATCH") || method.equals("PUT") || method.equals("DELETE");
@@ -25,19 +34,35 @@ public record Overwrite(String url, @Nullable String event, List<String> fields,
 
     public static Overwrite by(Subject subject, Revision revision, List<JournalEntry> journal) {
         InEvent event = subject.event();
+        Toggle toggle = subject.toggle();
         return new Overwrite(
-                revision.hashes().url(),
+                isMethod(revision.method()) ? revision.hashes().url() : null,
                 event == null || event.change() == Change.ACTS ? null : event.name(),
                 event == null ? List.of() : event.fields(),
-                journal.stream().anyMatch(entry -> entry.kind() == JournalEntry.Kind.REOPENED));
+                journal.stream().anyMatch(entry -> entry.kind() == JournalEntry.Kind.REOPENED),
+                toggle == null ? null : toggle.opposite());
     }
 
     public List<String> tags() {
-        return event == null ? List.of(IndexTag.url(url)) : List.of(IndexTag.url(url), IndexTag.url(url, event));
+        List<String> tags = new ArrayList<>();
+        if (url != null) {
+            tags.add(IndexTag.url(url));
+        }
+        if (url != null && event != null) {
+            tags.add(IndexTag.url(url, event));
+        }
+        if (undoes != null) {
+            tags.add(IndexTag.toggle(undoes));
+        }
+        return tags;
     }
 
     public boolean makesStale(Operation earlier) {
-        return IndexTag.owesAbout(earlier, url) || replaces(earlier);
+        return (url != null && IndexTag.owesAbout(earlier, url)) || replaces(earlier) || reverses(earlier);
+    }
+
+    private boolean reverses(Operation earlier) {
+        return undoes != null && undoes.equals(EventRule.reversible(earlier));
     }
 
     /** Another event's write does not count, or an old event that is delivered again would undo a newer one. */
@@ -51,6 +76,10 @@ public record Overwrite(String url, @Nullable String event, List<String> fields,
     }
 
     public Optional<Operation> applyTo(Operation current, long now) {
+        if (reverses(current)) {
+            return Optional.of(
+                    new OperationBuilder(current, now).mark(Flag.REVERSED, true).done());
+        }
         Optional<Operation> voided = NoKeyRule.overtake(current, now);
         if (!replaces(current)) {
             return voided;

@@ -120,6 +120,7 @@ public final class Sample {
                                         slot,
                                         Subject.Change.ACTS,
                                         List.of(),
+                                        null,
                                         List.of("run-1"),
                                         List.of())),
                 new Revision(

@@ -12,7 +12,7 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 
 class EventRuleTest {
-    private static final Overwrite LATER = new Overwrite("/orders", "7", List.of("state"), false);
+    private static final Overwrite LATER = new Overwrite("/orders", "7", List.of("state"), false, null);
 
     private final Lives.Ask ask = new Lives.Ask();
 
@@ -21,7 +21,8 @@ class EventRuleTest {
     }
 
     private static InEvent event(String randomHeaders) {
-        return new InEvent("7", true, "", randomHeaders, "", "", Change.SETS, List.of("state"), List.of(), List.of());
+        return new InEvent(
+                "7", true, "", randomHeaders, "", "", Change.SETS, List.of("state"), null, List.of(), List.of());
     }
 
     /** What identical requests get at these seconds after the result. */

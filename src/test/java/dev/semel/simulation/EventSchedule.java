@@ -31,7 +31,7 @@ final class EventSchedule {
         Subject.InEvent traits(AgentRequest request) {
             Subject.Change change = request.method().equals("PATCH") ? Subject.Change.SETS : Subject.Change.ACTS;
             return new Subject.InEvent(
-                    "event " + event, true, "", "", "", "", change, List.of(), List.of("run " + run), List.of());
+                    "event " + event, true, "", "", "", "", change, List.of(), null, List.of("run " + run), List.of());
         }
     }
 

@@ -78,7 +78,12 @@ final class Layouts {
     static void writeEvent(FieldWriter out, Subject.InEvent event) {
         out.text(event.name()).flag(event.identifies()).text(event.headers()).text(event.randomHeaders());
         out.text(event.caller()).text(event.credential()).text(event.change().name());
-        out.list(event.fields(), out::text).list(event.runs(), out::text).list(event.replays(), out::number);
+        Subject.Toggle toggle = event.toggle();
+        out.list(event.fields(), out::text).flag(toggle != null);
+        if (toggle != null) {
+            out.text(toggle.pair()).flag(toggle.on());
+        }
+        out.list(event.runs(), out::text).list(event.replays(), out::number);
     }
 
     static Subject.InEvent readEvent(FieldReader in) {
@@ -91,6 +96,7 @@ final class Layouts {
                 in.text(),
                 Subject.Change.valueOf(in.text()),
                 in.list(in::text),
+                in.flag() ? new Subject.Toggle(in.text(), in.flag()) : null,
                 in.list(in::text),
                 in.list(in::number));
     }

@@ -147,7 +147,7 @@ final class SqliteHistory {
     private void store(SqliteFile file, Row changed) throws SQLException {
         file.update(
                 "INSERT INTO history VALUES (?1, ?2, ?3, ?4, ?5, ?6)"
- + " ON CONFLICT DO UPDATE SET epoch = ?2, generation = ?3, count = ?4, lost = ?5, steps = ?6",
+                        + " ON CONFLICT DO UPDATE SET epoch = ?2, generation = ?3, count = ?4, lost = ?5, steps = ?6",
                 namespace,
                 changed.epoch(),
                 changed.generation(),

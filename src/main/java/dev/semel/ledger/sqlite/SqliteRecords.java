@@ -99,8 +99,8 @@ record SqliteRecords(SqliteFile file, String namespace, long now, long keptFrom)
         if (change.content() == ConditionalWrite.Content.REPLACE) {
             // REPLACE would also rewrite the index of names, and so have more pages to sync.
             file.update(
-"INSERT INTO records VALUES (?1, ?2, ?3, ?4, ?5, ?6)"
- + " ON CONFLICT DO UPDATE SET expires = ?3, content_expires = ?4, record = ?5, content = ?6",
+                    "INSERT INTO records VALUES (?1, ?2, ?3, ?4, ?5, ?6)"
+                            + " ON CONFLICT DO UPDATE SET expires = ?3, content_expires = ?4, record = ?5, content = ?6",
                     namespace,
                     name,
                     next.expiresAt(),

@@ -8,6 +8,8 @@ public enum Flag {
     REPLACED,
     /** It is replaced, and a repeat is sent to set that again. */
     UNDONE,
+    /** A later write of its event may have done the opposite, so only a run that has yet to ask is replayed to. */
+    REVERSED,
     /** There is evidence of more than one effect. */
     DUPLICATES,
     /** An operator said that a suppressed repeat was new work. */

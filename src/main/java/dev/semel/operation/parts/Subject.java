@@ -51,6 +51,7 @@ public record Subject(
      * @param caller the hash of whom its credentials name, where they show that
      * @param credential under a launcher's event, the hash of its credentials as they stay when a JWT is refreshed
      * @param fields the hashes of the members that it sets at its URL; none if it may set any
+     * @param toggle what it switches on or off, if its name says so
      * @param runs the latest launches that have sent it or been told its result; a request has its own, if that is known
      * @param replays when the latest requests came for its result
      */
@@ -63,12 +64,34 @@ public record Subject(
             String credential,
             Change change,
             List<String> fields,
+            @Nullable Toggle toggle,
             List<String> runs,
             List<Long> replays) {
 
         public InEvent seenBy(List<String> newRuns, List<Long> newReplays) {
             return new InEvent(
-                    name, identifies, headers, randomHeaders, caller, credential, change, fields, newRuns, newReplays);
+                    name,
+                    identifies,
+                    headers,
+                    randomHeaders,
+                    caller,
+                    credential,
+                    change,
+                    fields,
+                    toggle,
+                    newRuns,
+                    newReplays);
+        }
+    }
+
+    /**
+     * One of two calls that undo each other, such as stop and start.
+     *
+     * @param pair the hash that both have, which includes their event
+     */
+    public record Toggle(String pair, boolean on) {
+        public Toggle opposite() {
+            return new Toggle(pair, !on);
         }
     }
 
@@ -85,6 +108,10 @@ public record Subject(
 
     public @Nullable String eventName() {
         return event == null || event.name().isEmpty() ? null : event.name();
+    }
+
+    public @Nullable Toggle toggle() {
+        return event == null ? null : event.toggle();
     }
 
     /** The destination as {@code host:port}; empty in a compact record, which has none. */

@@ -63,8 +63,7 @@ public final class ReadDetector {
         if (!messages.isEmpty()) {
             return messages.stream().map(each -> effectOf(each, partial)).reduce(ReadOrWrite.READ, ReadOrWrite::and);
         }
-        String action = listedAction(partial, vendors);
-        List<String> procedures = action == null ? procedures(partial, request) : List.of(action);
+        List<String> procedures = procedures(partial, request, vendors);
         if (!procedures.isEmpty()) {
             return procedures.stream()
                     .map(name -> effectOf(new PathAction(name, "", true, false), partial, vendors))
@@ -124,8 +123,12 @@ public final class ReadDetector {
         return null;
     }
 
-    /** The methods that a JSON-RPC, XML-RPC or SOAP body calls. Its path then says nothing. */
-    private static List<String> procedures(PartialRequest partial, ParsedRequest request) {
+    /** The vendor's action, or the methods that a JSON-RPC, XML-RPC or SOAP body calls. Its path then says nothing. */
+    static List<String> procedures(PartialRequest partial, ParsedRequest request, List<Vendor> vendors) {
+        String action = listedAction(partial, vendors);
+        if (action != null) {
+            return List.of(action);
+        }
         if (request.hasRawBody()) {
             JsonNode method = partial.body().path("method");
             return method.isTextual() ? List.of(method.textValue()) : List.of();

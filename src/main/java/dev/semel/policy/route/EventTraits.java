@@ -6,6 +6,7 @@ import dev.semel.http.LaunchEvent;
 import dev.semel.operation.parts.Subject.Change;
 import dev.semel.operation.parts.Subject.InEvent;
 import dev.semel.policy.match.ReadDetector;
+import dev.semel.policy.match.Toggles;
 import dev.semel.policy.route.DistinguishingHeaders.Field;
 import dev.semel.request.Credentials;
 import dev.semel.request.Hash;
@@ -32,7 +33,7 @@ final class EventTraits {
     private EventTraits() {}
 
     /** Null for a request without an event. */
-    static @Nullable InEvent of(RequestView view, Identity identity, Fingerprints fingerprints) {
+    static @Nullable InEvent of(RequestView view, @Nullable String tool, Identity identity, Fingerprints fingerprints) {
         String name = view.event();
         if (name == null) {
             return null;
@@ -52,6 +53,7 @@ final class EventTraits {
                 refreshable.hash(),
                 change(view),
                 view.call().method().equals("PATCH") ? fields(view.request().at(BODY)) : List.of(),
+                Toggles.of(view.request(), tool, name),
                 launch == null || launch.run().isEmpty() ? List.of() : List.of(launch.run()),
                 List.of());
     }

@@ -38,7 +38,7 @@ public record RequestSketch(Subject subject, Revision revision, RecordSettings t
                 .orElse(null);
         Subject.InEvent event = ifReadable(() -> view.get().event())
                 .map(name -> new Subject.InEvent(
-                        name, false, "", "", "", "", Subject.Change.ACTS, List.of(), List.of(), List.of()))
+                        name, false, "", "", "", "", Subject.Change.ACTS, List.of(), null, List.of(), List.of()))
                 .orElse(null);
         String summary = note == null ? null : Text.shortened(note, RoutedWrite.LONGEST_NOTE);
         return new RequestSketch(

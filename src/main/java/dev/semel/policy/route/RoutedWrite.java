@@ -73,7 +73,7 @@ public record RoutedWrite(
         Identity identity = new Identity(view, envelope.tool(), namespace, tenant);
         String account = Identity.shownAccount(view, tenant);
         Fingerprints fingerprints = new Fingerprints(view, envelope);
-        Subject.InEvent event = EventTraits.of(view, identity, fingerprints);
+        Subject.InEvent event = EventTraits.of(view, envelope.tool(), identity, fingerprints);
         Subject subject = new Subject(route.name, call.tls(), call.destination(), account, identity.intent(), event);
         String fingerprint = fingerprints.fingerprint();
         String credential = fingerprints.credential(credentials);

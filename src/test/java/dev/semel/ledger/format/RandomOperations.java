@@ -53,6 +53,7 @@ final class RandomOperations {
                 text(),
                 any(List.of(Subject.Change.values())),
                 several(this::text),
+                flag() ? new Subject.Toggle(text(), flag()) : null,
                 several(this::text),
                 several(this::number));
     }
