@@ -44,6 +44,12 @@ record Delivery(
         return this;
     }
 
+    /** They may be days old. */
+    @Override
+    public boolean lendsCredentials() {
+        return false;
+    }
+
     @Override
     public void leaveMemoryBudget() {
         // The number of deliveries and the size of a saved request bound its memory.

@@ -54,7 +54,7 @@ public final class Gate {
         }
         Subject subject = write.proposal().subject();
         String account = subject.account();
-        if (account != null) {
+        if (account != null && context.client().lendsCredentials()) {
             services.reconciler().lend(subject.destination(), account, write.credentials());
         }
         return true;

@@ -24,8 +24,9 @@ import org.jspecify.annotations.Nullable;
  * @param resembled those in doubt that it may be a changed retry of, the latest first
  * @param stale those whose answers it would make stale
  */
-record RelatedOperations(@Nullable Operation continued, List<Operation> resembled, List<Operation> stale) {
-    static final RelatedOperations NONE = new RelatedOperations(null, List.of(), List.of());
+record RelatedOperations(
+        List<Operation> all, @Nullable Operation continued, List<Operation> resembled, List<Operation> stale) {
+    static final RelatedOperations NONE = new RelatedOperations(List.of(), null, List.of(), List.of());
 
     static Future<RelatedOperations> find(Ledger ledger, Proposal request, long arrivedAt) {
         List<String> tags = new ArrayList<>(IndexTag.soughtBy(request));
@@ -55,11 +56,7 @@ record RelatedOperations(@Nullable Operation continued, List<Operation> resemble
         if (mayHaveEffect()) {
             return Obstacle.ROUTE_CHANGED;
         }
-        // Of a write that was sent before this one came, its agent was told.
-        boolean redone = resembled.stream()
-                .anyMatch(other -> EventRule.mayBeRedoneBy(other, request)
-                        && other.sends().sentAt() >= waiting.createdAt()
-                        && !other.asked().contains(request.slot()));
+        boolean redone = all.stream().anyMatch(other -> EventRule.forestalls(other, waiting, request));
         return redone ? Obstacle.SIMILAR_WRITE : null;
     }
 
@@ -69,6 +66,7 @@ record RelatedOperations(@Nullable Operation continued, List<Operation> resemble
 
     private static RelatedOperations classify(List<Operation> found, Proposal request, ToLongFunction<Operation> at) {
         return new RelatedOperations(
+                found,
                 found.stream()
                         .filter(earlier -> Aliases.continues(request, earlier, at.applyAsLong(earlier)))
                         .max(Comparator.comparing(

@@ -31,6 +31,11 @@ public final class RequestContext implements AutoCloseable {
 
         Caller callerOf(Write write);
 
+        /** Whether look-ups may take its credentials for the newest of its account. */
+        default boolean lendsCredentials() {
+            return true;
+        }
+
         /** Stops counting the body against the memory budget, because another limit bounds it from now on. */
         void leaveMemoryBudget();
     }

@@ -1,12 +1,16 @@
 package dev.semel.operation;
 
+import dev.semel.http.LaunchEvent;
+import dev.semel.http.Request;
 import dev.semel.operation.parts.Flag;
 import dev.semel.operation.parts.JournalEntry;
+import dev.semel.operation.parts.SavedRequest;
 import dev.semel.operation.parts.State;
 import dev.semel.operation.parts.Status;
 import dev.semel.operation.parts.Subject.Change;
 import dev.semel.operation.parts.Subject.InEvent;
 import dev.semel.operation.parts.Subject.Toggle;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -24,6 +28,9 @@ public final class EventRule {
     private static final long NOTED_EVERY = 1_000;
 
     private static final int MOST_RUNS = 8;
+
+    private static final Comparator<Operation> OLDEST_FIRST = Comparator.comparingLong(Operation::createdAt)
+            .thenComparing(operation -> operation.id().slot());
 
     private EventRule() {}
 
@@ -146,9 +153,49 @@ public final class EventRule {
 
     /** Whether a request may be what another run did as this operation, which has the same outline. */
     public static boolean mayBeRedoneBy(Operation earlier, Proposal request) {
+        return isCompared(earlier) && isOtherRunsWording(earlier, request);
+    }
+
+    /** Whether the saved requests of other runs are compared with it, because Semel sends it as soon as it can. */
+    static boolean isAboutToGo(Operation operation) {
+        return operation.subject().event() != null
+                && operation.state() == State.READY
+                && DeliveryTransitions.isPending(operation);
+    }
+
+    /**
+     * Whether another run's operation may do what the request that is saved on {@code waiting} asks for. A pause or an
+     * outage makes several fall due at once, when none could see the other in flight, so then the oldest goes.
+     */
+    public static boolean forestalls(Operation other, Operation waiting, Proposal request) {
+        String outline = request.revision().hashes().outline();
+        if (outline.isEmpty()
+                || !outline.equals(other.revision().hashes().outline())
+                || other.asked().contains(request.slot())) {
+            return false;
+        }
+        if (isAboutToGo(other)) {
+            return OLDEST_FIRST.compare(other, waiting) < 0
+                    && !isSavedByRunOf(other, request)
+                    && isOtherRunsWording(other, request);
+        }
+        // Of a write that was sent before this one came, its agent was told.
+        return other.sends().sentAt() >= waiting.createdAt() && mayBeRedoneBy(other, request);
+    }
+
+    /** A run that repeats a waiting write is noted only in the saved request, until that is sent. */
+    private static boolean isSavedByRunOf(Operation operation, Proposal request) {
+        SavedRequest saved = operation.saved();
+        Request call = saved == null ? null : saved.request();
+        LaunchEvent launch = call == null ? null : call.launch();
+        InEvent ours = request.subject().event();
+        return launch != null && ours != null && ours.runs().contains(launch.run());
+    }
+
+    private static boolean isOtherRunsWording(Operation earlier, Proposal request) {
         InEvent ours = request.subject().event();
         InEvent theirs = earlier.subject().event();
-        if (ours == null || theirs == null || !isCompared(earlier)) {
+        if (ours == null || theirs == null) {
             return false;
         }
         boolean sameParameters = request.hasParametersOf(earlier);

@@ -32,7 +32,9 @@ public record IndexTag(String name, long until) {
             tags.add(new IndexTag(alias(hashes.headerSlot()), expiry));
         }
         if (!hashes.outline().isEmpty()) {
-            long compared = EventRule.isCompared(operation) ? expiry : PossibleRetries.inDoubtUntil(operation);
+            long compared = EventRule.isCompared(operation) || EventRule.isAboutToGo(operation)
+                    ? expiry
+                    : PossibleRetries.inDoubtUntil(operation);
             tags.add(new IndexTag(outline(hashes), compared));
         }
         String event = operation.subject().eventName();

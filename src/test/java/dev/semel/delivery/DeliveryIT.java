@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.semel.harness.Fault;
+import dev.semel.harness.Patience;
 import dev.semel.harness.Reply;
 import dev.semel.harness.Request;
 import dev.semel.harness.Semel;
@@ -236,9 +237,9 @@ class DeliveryIT extends DeliveryScenario {
 
     @Test
     void anEventsWriteIsDeliveredUnlessALaterRunHasSentItInOtherWords() {
-        Request first = launched("1", "Your refund is on its way, sorry about the delay.");
+        Request first = launched("/refunds", "1", "Your refund is on its way, sorry about the delay.");
         String older = send(first).operation();
-        String newer = send(launched("2", "Sorry that it took so long, we have sent your refund."))
+        String newer = send(launched("/refunds", "2", "Sorry that it took so long, we have sent your refund."))
                 .operation();
 
         decide(newer, "approve");
@@ -251,9 +252,68 @@ class DeliveryIT extends DeliveryScenario {
                 .satisfies(sent -> assertThat(sent.text()).contains("so long"));
     }
 
-    private Request launched(String run, String text) {
+    @Test
+    void ofTwoRunsWordingsThatFallDueTogetherOnlyTheFirstIsDelivered() {
+        List<String> ids = savedDuringAPause(
+                launched("/orders", "1", "Your order is on its way, sorry about the delay."),
+                launched("/orders", "2", "Sorry that it took so long, we have sent your order."));
+
+        assertThat(target.writes())
+                .singleElement()
+                .satisfies(sent -> assertThat(sent.text()).contains("the delay"));
+        await(ids.get(1), "/delivery/status", "similar_write");
+    }
+
+    @Test
+    void aRunThatRepeatsASavedWriteAndAddsASimilarOneGetsBoth() {
+        savedDuringAPause(
+                launched("/orders", "1", "Your order is on its way, sorry about the delay."),
+                launched("/orders", "2", "Your order is on its way, sorry about the delay."),
+                launched("/orders", "2", "Please tell us how you like it once it has come."));
+
+        assertThat(target.effects()).hasSize(2);
+    }
+
+    /** Resumes once all are due, and gives their ids when none is pending any more. */
+    private List<String> savedDuringAPause(Request... writes) {
+        assertThat(semel.api("/api/routes/order/pause", "{}").status()).isEqualTo(200);
+        List<String> ids =
+                Stream.of(writes).map(write -> send(write).operation()).toList();
+        for (String id : ids) {
+            Instant due = Instant.parse(
+                    semel.operation(id).at("/delivery/next_try_at").asText());
+            Patience.eventually().until(() -> Instant.now().isAfter(due));
+        }
+        semel.api("/api/routes/order/resume", "{}");
+        Patience.eventually()
+                .until(() -> ids.stream()
+                        .noneMatch(id -> semel.operation(id)
+                                .at("/delivery/status")
+                                .asText()
+                                .equals("pending")));
+        return ids;
+    }
+
+    @Test
+    void aSavedTokenIsNotLentToTheLookUpsOfItsAccount() {
+        target.on("GET /invoices", read -> Reply.json(200, "{\"items\":[]}")).script(Fault.drop(), Fault.refuse(401));
+        String old = send(write("/invoices").bearer("expired")).operation();
+        String lost = send(write("/invoices").bearer("current")).operation();
+        decide(lost, "approve");
+        await(lost, "/state", "unknown");
+        decide(old, "approve");
+        await(old, "/delivery/status", "credential_refused");
+
+        semel.api("/api/operations/" + lost + "/reconcile", "{}");
+
+        assertThat(target.reads())
+                .extracting(read -> read.header("Authorization"))
+                .containsOnly("Bearer current");
+    }
+
+    private Request launched(String path, String run, String text) {
         String login = "semel-event." + run + ":ticket-732";
-        return write("/refunds")
+        return write(path)
                 .without("Semel-Intent")
                 .json("{\"text\":\"" + text + "\"}")
                 .with(

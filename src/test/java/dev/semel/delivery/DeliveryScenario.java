@@ -23,6 +23,11 @@ abstract class DeliveryScenario {
               - {name: brief, match: POST localhost/brief, approval: required, deliver: {max-age: 1s}}
               - {name: tool, match: POST localhost/mcp, approval: required}
               - {name: forgotten, match: POST localhost/forgotten, approval: required, keep-key: 1h, keep-answer: 1h}
+              - name: invoice
+                match: POST localhost/invoices
+                account: single
+                approval: required
+                lookup: {url: '"/invoices"', found: '.body.items[]'}
               - name: charge
                 match: POST localhost/charges
                 provider-key: {header: Idempotency-Key, valid-for: 23h}
