@@ -3,6 +3,7 @@ package dev.semel.gate;
 import dev.semel.ledger.Ledger;
 import dev.semel.operation.Admission;
 import dev.semel.operation.CheckTransitions;
+import dev.semel.operation.DeliveryTransitions;
 import dev.semel.operation.Operation;
 import dev.semel.operation.Outcome;
 import dev.semel.operation.Reason;
@@ -79,7 +80,8 @@ final class SendChecks {
         }
         return valid.holds()
                 ? CheckTransitions.cleared(admission, valid, ledger.now())
-                : CheckTransitions.failed(before, valid, ledger.now());
+                : CheckTransitions.failed(
+                        delivering ? DeliveryTransitions.takenUp(before, ledger.now()) : before, valid, ledger.now());
     }
 
     private boolean isOvertakenIn(Operation found) {

@@ -223,15 +223,21 @@ public final class DeliveryTransitions {
         if (end != null) {
             return new Admission(Reason.NOT_SENT, with(found, saved.erased(end), now), true);
         }
-        Operation trying = new OperationBuilder(found, now)
+        Operation trying = new OperationBuilder(takenUp(found, now), now)
                 .saved(saved.triedOnceMore())
-                .log(JournalEntry.Kind.DELIVERY, "")
                 .done();
         Admission attempt = Admission.next(trying, request, Arrival.at(now), now, random);
         // Only an attempt spends a try. An approval that has expired, say, is asked for again.
         return attempt.reason() == Reason.FORWARDED
                 ? new Admission(Reason.FORWARDED, attempt.operation(), true, false, found)
                 : Admission.next(found, request, Arrival.at(now), now, random);
+    }
+
+    /** Notes that Semel goes on without the agent, so that people are told how it ends. */
+    public static Operation takenUp(Operation current, long now) {
+        return new OperationBuilder(current, now)
+                .log(JournalEntry.Kind.DELIVERY, "")
+                .done();
     }
 
     /** After the target refused the saved credential, the write waits for a fresh one, and its approval stands. */

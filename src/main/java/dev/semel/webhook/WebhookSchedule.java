@@ -3,6 +3,7 @@ package dev.semel.webhook;
 import dev.semel.operation.Operation;
 import dev.semel.operation.parts.Notice;
 import dev.semel.operation.parts.PendingWebhook;
+import dev.semel.operation.parts.State;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.Set;
@@ -42,7 +43,10 @@ final class WebhookSchedule {
 
     private static boolean isWanted(Set<Notice.Type> events, Operation operation, PendingWebhook owed, long now) {
         Notice first = owed.first();
-        if (!events.contains(first.type())) {
+        // Its agent may have been told not to come back, so a delivery that fails counts as one that has stopped.
+        boolean undelivered =
+                first.type() == Notice.Type.SETTLED && first.state() == State.FAILED && operation.saved() != null;
+        if (!events.contains(first.type()) && !(undelivered && events.contains(Notice.Type.DELIVERY_STOPPED))) {
             return false;
         }
         if (stillAsks(operation, owed)) {
@@ -66,11 +70,6 @@ final class WebhookSchedule {
     /** Before this time the notice is not sent. */
     static long graceEnd(Operation operation, Notice notice) {
         return notice.type() == Notice.Type.UNKNOWN && operation.terms().reconcilable() ? notice.at() + GRACE : 0;
-    }
-
-    /** The pause that a {@code Retry-After} in seconds asks for, or 0. */
-    static long askedPause(@Nullable String retryAfter) {
-        return retryAfter != null && retryAfter.matches("\\d{1,9}") ? Long.parseLong(retryAfter) * 1_000 : 0;
     }
 
     /**

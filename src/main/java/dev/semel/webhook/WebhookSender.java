@@ -6,6 +6,7 @@ import dev.semel.ledger.Ledger;
 import dev.semel.operation.Operation;
 import dev.semel.operation.parts.PendingWebhook;
 import dev.semel.policy.WebhookSettings;
+import dev.semel.policy.protocol.ResponseBodies;
 import dev.semel.upstream.AttemptListener;
 import dev.semel.upstream.SendResult;
 import dev.semel.upstream.Sender;
@@ -94,7 +95,8 @@ public record WebhookSender(Ledger ledger, Sender sender, WebhookSettings target
         if (status == GONE) {
             warn("answered 410", false);
         }
-        long asked = WebhookSchedule.askedPause(answered.answer().headers().first("Retry-After"));
+        long now = ledger.now();
+        long asked = Math.max(0, ResponseBodies.retryAt(answered.answer(), now) - now);
         return status / 100 == 2 || status == GONE ? null : afterFailure(claimed, "answered " + status, asked);
     }
 

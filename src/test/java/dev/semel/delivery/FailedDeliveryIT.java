@@ -1,0 +1,64 @@
+package dev.semel.delivery;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
+
+import dev.semel.harness.Fault;
+import dev.semel.harness.MockTarget;
+import dev.semel.harness.Patience;
+import dev.semel.harness.Reply;
+import dev.semel.harness.Request;
+import dev.semel.harness.Semel;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Test;
+
+/** The agent is told not to come back, so somebody else must hear that its write was not done. */
+class FailedDeliveryIT extends DeliveryScenario {
+    private static final String CONFIG = """
+            notify: {url: "%s", secret: hush}
+            defaults: {deliver: true}
+            routes:
+              - {name: order, match: POST localhost/orders}
+              - name: refund
+                match: POST localhost/refunds
+                precondition: {url: '"/order"', holds: '.body.refunded == false'}
+            """;
+
+    @AutoClose
+    private final MockTarget receiver = MockTarget.http();
+
+    @AutoClose
+    private final Semel semel =
+            Semel.with().config(CONFIG.formatted(receiver.url("/hook"))).start();
+
+    @Override
+    Semel semel() {
+        return semel;
+    }
+
+    @Test
+    void aProgramWithTheUsualEventsHearsOfARefusalAndOfAFalsePrecondition() {
+        target.on("GET /order", request -> Reply.json(200, "{\"refunded\":true}"));
+        target.script(request -> request.text().contains("wrong"), Fault.refuse(422));
+        semel.api("/api/pause", "{}");
+        String done = send(write("/orders")).operation();
+        String refused = send(write("/orders").json("{\"total\":\"wrong\"}")).operation();
+        String unmet = send(write("/refunds")).operation();
+
+        semel.api("/api/resume", "{}");
+
+        await(done, "/state", "completed");
+        Patience.until("two webhooks", () -> receiver.writes().size() >= 2);
+        assertThat(receiver.writes())
+                .map(Request::json)
+                .extracting(
+                        hook -> hook.at("/data/operation_id").asText(),
+                        hook -> hook.get("type").asText(),
+                        hook -> hook.at("/data/state").asText(),
+                        hook -> hook.at("/data/reason").asText())
+                .containsExactlyInAnyOrder(
+                        tuple(refused, "operation.settled", "failed", ""),
+                        tuple(unmet, "operation.settled", "failed", "precondition_failed"));
+        assertThat(target.writes()).map(Request::path).containsExactly("/orders", "/orders");
+    }
+}
