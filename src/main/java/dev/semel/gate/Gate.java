@@ -76,7 +76,7 @@ public final class Gate {
             return Future.succeededFuture();
         }
         String url = UrlHash.hash(head.destination(), head.target());
-        Overwrite overwrite = new Overwrite(url, EventNames.inHead(head), List.of(), false, null);
+        Overwrite overwrite = new Overwrite(url, EventNames.inHead(head), List.of(), false, null, List.of());
         Promise<Void> ready = Promise.promise();
         Timers.Timer impatience = services.timers().after(VOIDING_MILLIS, ready::tryComplete);
         services.ledger()

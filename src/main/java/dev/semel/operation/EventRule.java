@@ -48,9 +48,30 @@ public final class EventRule {
     static @Nullable Toggle reversible(Operation operation) {
         return operation.subject().isNamedByEvent()
                         && operation.state().mayHaveEffect()
-                        && !operation.has(Flag.REVERSED)
+                        && !(operation.has(Flag.REVERSED) && operation.has(Flag.REPLACED))
                 ? operation.subject().toggle()
                 : null;
+    }
+
+    /** Notes that these runs send its opposite. They may be new to it, if they were resumed after it. */
+    static Operation reverse(Operation operation, List<String> runs, long now) {
+        OperationBuilder reversed = new OperationBuilder(operation, now).mark(Flag.REVERSED, true);
+        InEvent event = operation.subject().event();
+        if (event != null && !isBehind(operation, runs)) {
+            reversed.event(event.seenBy(latest(MOST_RUNS, event.runs(), asReversing(runs)), event.replays()));
+        }
+        return reversed.done();
+    }
+
+    /** Whether these runs have had its result or sent its opposite. An unknown run may have. */
+    static boolean isBehind(Operation operation, List<String> runs) {
+        InEvent event = operation.subject().event();
+        return event == null || event.runs().containsAll(runs) || event.runs().containsAll(asReversing(runs));
+    }
+
+    /** No run has such a name. These have not had the result, so a rewording of theirs is still asked about. */
+    private static List<String> asReversing(List<String> runs) {
+        return runs.stream().map(run -> "!" + run).toList();
     }
 
     /** Lets a request set its state again after a later write has changed it. One that needed consent needs it anew. */
@@ -111,7 +132,7 @@ public final class EventRule {
         // However often a job is resumed, its first request is no poll.
         List<Long> replays = newRun ? List.of() : theirs.replays();
         // A run that is resumed after this refusal asks for the same again, so the refusal must last.
-        boolean wantedTwice = counts && !newRun && completed.has(Flag.REVERSED);
+        boolean wantedTwice = counts && completed.has(Flag.REVERSED) && isBehind(completed, ours.runs());
         Operation noted = new OperationBuilder(completed, now)
                 .mark(Flag.REPLACED, wantedTwice || completed.has(Flag.REPLACED))
                 .event(theirs.seenBy(

@@ -1,6 +1,7 @@
 package dev.semel.operation;
 
 import dev.semel.operation.Aliases.Alias;
+import dev.semel.operation.parts.Flag;
 import dev.semel.operation.parts.RequestHashes;
 import dev.semel.operation.parts.State;
 import dev.semel.operation.parts.Subject.Toggle;
@@ -43,7 +44,7 @@ public record IndexTag(String name, long until) {
         }
         Toggle toggle = EventRule.reversible(operation);
         if (toggle != null) {
-            tags.add(new IndexTag(toggle(toggle), expiry));
+            tags.add(new IndexTag(operation.has(Flag.REVERSED) ? reversed(toggle) : toggle(toggle), expiry));
         }
         if (owesAbout(operation, hashes.url())) {
             tags.add(new IndexTag(url(hashes.url()), held));
@@ -89,6 +90,11 @@ public record IndexTag(String name, long until) {
     /** The name of the operations that have switched something this way. */
     static String toggle(Toggle toggle) {
         return (toggle.on() ? "+" : "-") + toggle.pair();
+    }
+
+    /** The same for those that are reversed already. They have their own, so as not to crowd out the others. */
+    static String reversed(Toggle toggle) {
+        return "!" + toggle(toggle);
     }
 
     private static String alias(String slot) {

@@ -20,13 +20,15 @@ import org.jspecify.annotations.Nullable;
  * @param fields see {@link InEvent#fields}
  * @param again whether it is sent a second time, to restore its state
  * @param undoes the opposite of what it switches
+ * @param runs the launch that sends it, if that is known
  */
 public record Overwrite(
         @Nullable String url,
         @Nullable String event,
         List<String> fields,
         boolean again,
-        @Nullable Toggle undoes) {
+        @Nullable Toggle undoes,
+        List<String> runs) {
     /** Whether a request with this method changes what earlier answers said about its URL. */
     public static boolean isMethod(String method) {
         return method.equals("PATCH") || method.equals("PUT") || method.equals("DELETE");
@@ -40,7 +42,8 @@ public record Overwrite(
                 event == null || event.change() == Change.ACTS ? null : event.name(),
                 event == null ? List.of() : event.fields(),
                 journal.stream().anyMatch(entry -> entry.kind() == JournalEntry.Kind.REOPENED),
-                toggle == null ? null : toggle.opposite());
+                toggle == null ? null : toggle.opposite(),
+                event == null ? List.of() : event.runs());
     }
 
     public List<String> tags() {
@@ -54,6 +57,9 @@ public record Overwrite(
         if (undoes != null) {
             tags.add(IndexTag.toggle(undoes));
         }
+        if (undoes != null && !runs.isEmpty()) {
+            tags.add(IndexTag.reversed(undoes));
+        }
         return tags;
     }
 
@@ -62,7 +68,9 @@ public record Overwrite(
     }
 
     private boolean reverses(Operation earlier) {
-        return undoes != null && undoes.equals(EventRule.reversible(earlier));
+        return undoes != null
+                && undoes.equals(EventRule.reversible(earlier))
+                && !(earlier.has(Flag.REVERSED) && EventRule.isBehind(earlier, runs));
     }
 
     /** Another event's write does not count, or an old event that is delivered again would undo a newer one. */
@@ -77,8 +85,7 @@ public record Overwrite(
 
     public Optional<Operation> applyTo(Operation current, long now) {
         if (reverses(current)) {
-            return Optional.of(
-                    new OperationBuilder(current, now).mark(Flag.REVERSED, true).done());
+            return Optional.of(EventRule.reverse(current, runs, now));
         }
         Optional<Operation> voided = NoKeyRule.overtake(current, now);
         if (!replaces(current)) {

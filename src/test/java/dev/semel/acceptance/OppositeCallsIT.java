@@ -2,6 +2,7 @@ package dev.semel.acceptance;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.semel.harness.Fault;
 import dev.semel.harness.Reply;
 import dev.semel.harness.Request;
 import org.junit.jupiter.api.Test;
@@ -70,6 +71,39 @@ class OppositeCallsIT extends EventScenario {
         send(inRun(1, unkeyed("/machines/7/stop")));
 
         assertError(send(inRun(2, unkeyed("/machines/7/stop"))), 409, "already_completed");
+        assertEffects(2);
+    }
+
+    @Test
+    void aResumedRunThatSendsTheStartItselfIsRefusedTheStop() {
+        assertCreated(send(inRun(1, unkeyed("/machines/7/stop"))));
+        assertCreated(send(inRun(2, unkeyed("/machines/7/start"))));
+        assertReplay(send(inRun(3, unkeyed("/machines/7/stop"))), "ord_1");
+
+        assertError(send(inRun(2, unkeyed("/machines/7/stop"))), 409, "already_completed");
+        assertEffects(2);
+    }
+
+    @Test
+    void aRunThatIsResumedAtAFailedStartIsRefusedTheStop() {
+        assertCreated(send(inRun(1, unkeyed("/machines/7/stop"))));
+        target.script(Fault.refuse(400));
+        assertThat(send(inRun(1, unkeyed("/machines/7/start"))).status()).isEqualTo(400);
+        assertCreated(send(inRun(2, unkeyed("/machines/7/start"))));
+
+        assertError(send(inRun(2, unkeyed("/machines/7/stop"))), 409, "already_completed");
+        assertEffects(2);
+    }
+
+    @Test
+    void aRunThatOpensAnotherIssueIsStillAskedAboutItsRewording() {
+        String close = "{\"issue\": 7, \"comment\": \"%s\"}";
+        assertCreated(send(inRun(1, Request.post(target.url("/issues.close"), close.formatted("We have fixed it.")))));
+        assertCreated(send(inRun(2, unkeyed("/issues.open"))));
+
+        Request reworded = Request.post(target.url("/issues.close"), close.formatted("This is now fixed."));
+
+        assertError(send(inRun(2, reworded)), 409, "possible_retry");
         assertEffects(2);
     }
 

@@ -12,7 +12,7 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 
 class EventRuleTest {
-    private static final Overwrite LATER = new Overwrite("/orders", "7", List.of("state"), false, null);
+    private static final Overwrite LATER = new Overwrite("/orders", "7", List.of("state"), false, null, List.of());
 
     private final Lives.Ask ask = new Lives.Ask();
 

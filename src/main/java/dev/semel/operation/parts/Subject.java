@@ -52,7 +52,8 @@ public record Subject(
      * @param credential under a launcher's event, the hash of its credentials as they stay when a JWT is refreshed
      * @param fields the hashes of the members that it sets at its URL; none if it may set any
      * @param toggle what it switches on or off, if its name says so
-     * @param runs the latest launches that have sent it or been told its result; a request has its own, if that is known
+     * @param runs the latest launches that have sent it or been told its result, and after a "!" one that has only sent its
+     *     opposite; a request has its own, if that is known
      * @param replays when the latest requests came for its result
      */
     public record InEvent(
