@@ -105,7 +105,7 @@ final class CallerResults {
         }
         String change = operation.has(Flag.REVERSED) ? "may have undone it" : "has changed the same thing";
         return operation.has(Flag.REPLACED)
-                ? "a later write of its event " + change + ". To be done twice, it needs a Semel-Intent each time"
+                ? "a later write of its event " + change + ". To do it again, give this request a Semel-Intent"
                 : "";
     }
 
