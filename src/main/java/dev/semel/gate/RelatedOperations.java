@@ -20,6 +20,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * The operations of other slots that bear on a request.
  *
+ * @param all the latest first
  * @param continued the one that it repeats, although routes or the stored format have changed since
  * @param resembled those in doubt that it may be a changed retry of, the latest first
  * @param stale those whose answers it would make stale

@@ -9,16 +9,14 @@ import dev.semel.operation.parts.State;
 import dev.semel.operation.parts.Status;
 import dev.semel.operation.parts.Subject.Change;
 import dev.semel.operation.parts.Subject.InEvent;
-import dev.semel.operation.parts.Subject.Toggle;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /**
  * An event makes a key of a write's content. These are the cases in which that is not enough: a later run that rewords,
- * a poll, and a state that is set, changed and set again, or switched off, on and off.
+ * a poll, and a state that is set, changed and set again.
  */
 public final class EventRule {
     static final int MOST_REPLAYS = 3;
@@ -42,36 +40,6 @@ public final class EventRule {
     /** Whether a later write to its URL could still change what a repeat gets. */
     static boolean mayBeReplaced(Operation operation) {
         return changeOf(operation) != Change.ACTS && operation.state().mayHaveEffect() && !operation.has(Flag.UNDONE);
-    }
-
-    /** What it switched, for as long as the opposite call could change what a repeat gets. */
-    static @Nullable Toggle reversible(Operation operation) {
-        return operation.subject().isNamedByEvent()
-                        && operation.state().mayHaveEffect()
-                        && !(operation.has(Flag.REVERSED) && operation.has(Flag.REPLACED))
-                ? operation.subject().toggle()
-                : null;
-    }
-
-    /** Notes that these runs send its opposite. They may be new to it, if they were resumed after it. */
-    static Operation reverse(Operation operation, List<String> runs, long now) {
-        OperationBuilder reversed = new OperationBuilder(operation, now).mark(Flag.REVERSED, true);
-        InEvent event = operation.subject().event();
-        if (event != null && !isBehind(operation, runs)) {
-            reversed.event(event.seenBy(latest(MOST_RUNS, event.runs(), asReversing(runs)), event.replays()));
-        }
-        return reversed.done();
-    }
-
-    /** Whether these runs have had its result or sent its opposite. An unknown run may have. */
-    static boolean isBehind(Operation operation, List<String> runs) {
-        InEvent event = operation.subject().event();
-        return event == null || event.runs().containsAll(runs) || event.runs().containsAll(asReversing(runs));
-    }
-
-    /** No run has such a name. These have not had the result, so a rewording of theirs is still asked about. */
-    private static List<String> asReversing(List<String> runs) {
-        return runs.stream().map(run -> "!" + run).toList();
     }
 
     /** Lets a request set its state again after a later write has changed it. One that needed consent needs it anew. */
@@ -132,15 +100,19 @@ public final class EventRule {
         // However often a job is resumed, its first request is no poll.
         List<Long> replays = newRun ? List.of() : theirs.replays();
         // A run that is resumed after this refusal asks for the same again, so the refusal must last.
-        boolean wantedTwice = counts && completed.has(Flag.REVERSED) && isBehind(completed, ours.runs());
+        boolean wantedTwice = counts && completed.has(Flag.REVERSED) && Reversals.isBehind(completed, ours.runs());
         Operation noted = new OperationBuilder(completed, now)
                 .mark(Flag.REPLACED, wantedTwice || completed.has(Flag.REPLACED))
                 .event(theirs.seenBy(
-                        newRun ? latest(MOST_RUNS, theirs.runs(), ours.runs()) : theirs.runs(),
+                        newRun ? withRuns(theirs, ours.runs()) : theirs.runs(),
                         counts ? withReplay(replays, now) : replays))
                 .done();
         boolean stale = counts && (isPolled(noted) || noted.has(Flag.REPLACED));
         return new Admission(stale ? Reason.ALREADY_COMPLETED : reason, noted, true);
+    }
+
+    static List<String> withRuns(InEvent event, List<String> newer) {
+        return latest(MOST_RUNS, event.runs(), newer);
     }
 
     private static List<Long> withReplay(List<Long> replays, long now) {

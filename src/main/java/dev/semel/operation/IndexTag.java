@@ -42,7 +42,7 @@ public record IndexTag(String name, long until) {
         if (event != null && EventRule.mayBeReplaced(operation)) {
             tags.add(new IndexTag(url(hashes.url(), event), expiry));
         }
-        Toggle toggle = EventRule.reversible(operation);
+        Toggle toggle = Reversals.reversible(operation);
         if (toggle != null) {
             tags.add(new IndexTag(operation.has(Flag.REVERSED) ? reversed(toggle) : toggle(toggle), expiry));
         }

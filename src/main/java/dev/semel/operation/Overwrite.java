@@ -69,8 +69,8 @@ public record Overwrite(
 
     private boolean reverses(Operation earlier) {
         return undoes != null
-                && undoes.equals(EventRule.reversible(earlier))
-                && !(earlier.has(Flag.REVERSED) && EventRule.isBehind(earlier, runs));
+                && undoes.equals(Reversals.reversible(earlier))
+                && !(earlier.has(Flag.REVERSED) && Reversals.isBehind(earlier, runs));
     }
 
     /** Another event's write does not count, or an old event that is delivered again would undo a newer one. */
@@ -85,7 +85,7 @@ public record Overwrite(
 
     public Optional<Operation> applyTo(Operation current, long now) {
         if (reverses(current)) {
-            return Optional.of(EventRule.reverse(current, runs, now));
+            return Optional.of(Reversals.reverse(current, runs, now));
         }
         Optional<Operation> voided = NoKeyRule.overtake(current, now);
         if (!replaces(current)) {
