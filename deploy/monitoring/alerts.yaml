@@ -121,17 +121,6 @@ spec:
           annotations:
             summary: Semel has not delivered a saved request on route {{ $labels.route }} ({{ $labels.reason }}).
             runbook: docs/monitoring.md#semeldeliverystopped
-        - alert: SemelDeliveryFailed
-          expr: |
-            sum by (ledger, route) (
-              (max_over_time(semel_deliveries_total{state="failed"}[1h]) unless last_over_time(semel_deliveries_total{state="failed"}[1h] offset 1h))
-              or increase(semel_deliveries_total{state="failed"}[1h])
-            ) > 0
-          labels:
-            severity: warning
-          annotations:
-            summary: A saved request on route {{ $labels.route }} was refused, and its agent may not know.
-            runbook: docs/monitoring.md#semeldeliveryfailed
         - alert: SemelRequestsRefused
           expr: |
             sum by (ledger, route, decision) (

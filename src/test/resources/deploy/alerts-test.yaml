@@ -240,22 +240,6 @@ tests:
               runbook: docs/monitoring.md#semeldeliverystopped
       - {alertname: SemelDeliveryStopped, eval_time: 75m}
 
-  - name: a delivery that fails alerts for an hour, unlike one that is completed
-    interval: 1m
-    input_series:
-      - {series: 'semel_deliveries_total{ledger="a",route="refund",state="completed"}', values: 0+1x90}
-      - {series: 'semel_deliveries_total{ledger="a",route="refund",state="failed"}', values: _x10 1x80}
-    alert_rule_test:
-      - {alertname: SemelDeliveryFailed, eval_time: 5m}
-      - alertname: SemelDeliveryFailed
-        eval_time: 11m
-        exp_alerts:
-          - exp_labels: {ledger: a, route: refund, severity: warning}
-            exp_annotations:
-              summary: A saved request on route refund was refused, and its agent may not know.
-              runbook: docs/monitoring.md#semeldeliveryfailed
-      - {alertname: SemelDeliveryFailed, eval_time: 75m}
-
   - name: refusals alert if they go on, unlike one of them or writes that are held back
     interval: 1m
     input_series:

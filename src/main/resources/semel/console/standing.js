@@ -7,7 +7,10 @@ import { isPaused } from "./pauses.js";
 const waits = ({ state }) => state === "awaiting_approval" || state === "ready";
 
 /** @param {Item} item */
-export const deliveryStopped = (item) => waits(item) && item.delivery !== null && item.delivery.status !== "pending";
+export const deliveryStopped = (item) =>
+  waits(item)
+    ? item.delivery !== null && item.delivery.status !== "pending"
+    : item.state === "failed" && item.delivery?.status === "failed";
 
 /** @param {Item} item */
 export const heldByPause = (item) => waits(item) && isPaused(item.action);

@@ -33,8 +33,11 @@ final class DeliveryView {
                         LocalClock.stamp(saved.isKept() ? saved.bounds().expiresAt() : 0));
     }
 
-    /** The sentences that follow an operation's standing; empty unless it waits to be sent. */
+    /** The sentences that follow an operation's standing; empty unless it waits to be sent, or its delivery failed. */
     static String explanation(Operation operation, LocalClock clock) {
+        if (operation.state() == State.FAILED && operation.hasStoppedDelivery()) {
+            return " Semel was delivering it, so its agent may not know.";
+        }
         SavedRequest saved = operation.saved();
         if (saved == null || (operation.state() != State.READY && operation.state() != State.AWAITING_APPROVAL)) {
             return "";

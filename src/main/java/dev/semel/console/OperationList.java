@@ -34,9 +34,10 @@ record OperationList(Ledger ledger) {
     Future<JsonNode> counts(ApiRequest request) {
         request.grant().require(Right.VIEW);
         Future<Integer> approvals =
-                count(State.AWAITING_APPROVAL, request.grant().operator());
-        Future<Integer> unknowns = count(State.UNKNOWN, request.grant().operator());
-        Future<Integer> stopped = count(State.READY, request.grant().operator());
+                count(Set.of(State.AWAITING_APPROVAL), request.grant().operator());
+        Future<Integer> unknowns = count(Set.of(State.UNKNOWN), request.grant().operator());
+        Future<Integer> stopped =
+                count(Set.of(State.READY, State.FAILED), request.grant().operator());
         return Future.all(approvals, unknowns, stopped)
                 .map(all -> JsonNodeFactory.instance
                         .objectNode()
@@ -46,19 +47,9 @@ record OperationList(Ledger ledger) {
                         .put("complete", all.<Integer>list().stream().allMatch(count -> count < Ledger.MOST_COUNTED)));
     }
 
-    private Future<Integer> count(State state, Operator operator) {
+    private Future<Integer> count(Set<State> states, Operator operator) {
         Query all = new Query(
-                Query.View.WAITING,
-                Set.of(state),
-                Set.of(),
-                null,
-                null,
-                null,
-                true,
-                null,
-                1,
-                null,
-                Query.Narrowing.NONE);
+                Query.View.WAITING, states, Set.of(), null, null, null, true, null, 1, null, Query.Narrowing.NONE);
         List<Future<Integer>> counts = operator.accounts().isEmpty()
                 ? List.of(ledger.count(all.within(operator.routes(), null)))
                 : operator.accounts().stream()

@@ -3,7 +3,6 @@ package dev.semel.gate;
 import dev.semel.ledger.Ledger;
 import dev.semel.operation.Admission;
 import dev.semel.operation.CheckTransitions;
-import dev.semel.operation.DeliveryTransitions;
 import dev.semel.operation.Operation;
 import dev.semel.operation.Outcome;
 import dev.semel.operation.Reason;
@@ -80,8 +79,7 @@ final class SendChecks {
         }
         return valid.holds()
                 ? CheckTransitions.cleared(admission, valid, ledger.now())
-                : CheckTransitions.failed(
-                        delivering ? DeliveryTransitions.takenUp(before, ledger.now()) : before, valid, ledger.now());
+                : CheckTransitions.failed(before, valid, delivering, ledger.now());
     }
 
     private boolean isOvertakenIn(Operation found) {

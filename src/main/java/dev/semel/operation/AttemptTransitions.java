@@ -96,6 +96,7 @@ public final class AttemptTransitions {
                 DeliveryTransitions.awaitFreshCredential(draft, current);
             } else {
                 draft.enterUnlessSuperseded(new Status.Failed());
+                return DeliveryTransitions.afterFailure(draft.done(), current.isBeingDelivered(), now);
             }
         }
         return outcome.equals(Outcome.Unsent.APPROVAL_EXPIRED)

@@ -65,15 +65,17 @@ public final class CheckTransitions {
     }
 
     /** Consent was given for a state of the target that is gone, so it is void. */
-    public static Admission failed(Operation before, Reading reading, long now) {
+    public static Admission failed(Operation before, Reading reading, boolean delivering, long now) {
         Approval approval = before.approval();
         boolean voided = approval != null && approval.covers(before.revision(), now);
-        OperationBuilder draft = noting(before, reading, now)
+        Operation current = delivering ? DeliveryTransitions.takenUp(before, now) : before;
+        OperationBuilder draft = noting(current, reading, now)
                 .voidApproval()
                 .log(JournalEntry.Kind.PRECONDITION_FAILED, voided ? "the approval is void" : "");
         // An agent that keeps asking must not cause a webhook each time.
         boolean again = before.state() == State.FAILED && before.endsWith(JournalEntry.Kind.PRECONDITION_FAILED);
-        Operation failed = (again ? draft.newVersion() : draft.enter(new Status.Failed())).done();
+        Operation ended = (again ? draft.newVersion() : draft.enter(new Status.Failed())).done();
+        Operation failed = DeliveryTransitions.afterFailure(ended, delivering, now);
         return new Admission(Reason.PRECONDITION_FAILED, failed, true);
     }
 

@@ -67,6 +67,7 @@ public final class Compaction {
                 || change == Change.REMOVES
                 || !operation.id().keyed()
                 || operation.wasDecided()
+                || operation.hasStoppedDelivery()
                 || operation.has(Flag.DUPLICATES)
                 || operation.repeatOf() != null;
     }

@@ -234,10 +234,20 @@ public final class DeliveryTransitions {
     }
 
     /** Notes that Semel goes on without the agent, so that people are told how it ends. */
-    public static Operation takenUp(Operation current, long now) {
+    static Operation takenUp(Operation current, long now) {
         return new OperationBuilder(current, now)
                 .log(JournalEntry.Kind.DELIVERY, "")
                 .done();
+    }
+
+    /** A failure that Semel met by itself needs a person, until the agent has met it too. */
+    static Operation afterFailure(Operation ended, boolean delivering, long now) {
+        SavedRequest saved = ended.saved();
+        return saved == null || ended.state() != State.FAILED
+                ? ended
+                : new OperationBuilder(ended, now)
+                        .saved(saved.facing(delivering ? Obstacle.FAILED : Obstacle.SETTLED, 0))
+                        .done();
     }
 
     /** After the target refused the saved credential, the write waits for a fresh one, and its approval stands. */

@@ -7,6 +7,7 @@ import dev.semel.operation.parts.AttemptHistory;
 import dev.semel.operation.parts.EncryptedFields;
 import dev.semel.operation.parts.Flag;
 import dev.semel.operation.parts.JournalEntry;
+import dev.semel.operation.parts.Obstacle;
 import dev.semel.operation.parts.OperationId;
 import dev.semel.operation.parts.OwedAnswers;
 import dev.semel.operation.parts.PendingWebhook;
@@ -159,9 +160,10 @@ public record Operation(
         return status instanceof Status.Ready && approval != null && approval.expiresAt() != 0;
     }
 
-    /** Whether it is ready to go, but Semel does not deliver it after all. Its agent may have been told not to come back. */
+    /** Whether Semel does not deliver it after all, or has failed to. Its agent may have been told not to come back. */
     public boolean hasStoppedDelivery() {
-        return status instanceof Status.Ready && saved != null && saved.obstacle() != null;
+        Obstacle obstacle = saved == null ? null : saved.obstacle();
+        return state() == State.READY ? obstacle != null : state() == State.FAILED && obstacle == Obstacle.FAILED;
     }
 
     /** Whether it has no key, and would be forgotten by now if nobody had decided on it. */

@@ -9,6 +9,8 @@ import dev.semel.harness.Patience;
 import dev.semel.harness.Reply;
 import dev.semel.harness.Request;
 import dev.semel.harness.Semel;
+import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 
@@ -60,5 +62,39 @@ class FailedDeliveryIT extends DeliveryScenario {
                         tuple(refused, "operation.settled", "failed", ""),
                         tuple(unmet, "operation.settled", "failed", "precondition_failed"));
         assertThat(target.writes()).map(Request::path).containsExactly("/orders", "/orders");
+    }
+
+    @Test
+    void itNeedsAPersonUntilItsAgentHasHeardOrItIsCancelled() {
+        target.on("GET /order", request -> Reply.json(200, "{\"refunded\":true}"));
+        target.script(Fault.refuse(422), Fault.refuse(422), Fault.refuse(422), Fault.refuse(422));
+        assertThat(send(write("/orders")).status()).isEqualTo(422);
+        semel.api("/api/pause", "{}");
+        Request order = write("/orders");
+        Request refund = write("/refunds");
+        List<String> saved = Stream.of(write("/orders"), order, refund)
+                .map(request -> send(request).operation())
+                .toList();
+
+        semel.api("/api/resume", "{}");
+
+        saved.forEach(id -> await(id, "/delivery/status", "failed"));
+        assertThat(waiting()).containsExactlyInAnyOrderElementsOf(saved);
+        assertThat(semel.api("/api/counts").json().get("delivery_stopped").asInt())
+                .isEqualTo(3);
+        Patience.until(
+                "the count that the alert reads",
+                () -> semel.metric("semel_deliveries_stopped_total", "reason=failed") == 3);
+        assertThat(semel.operation(saved.get(0)).get("explanation").asText()).contains("its agent may not know");
+
+        decide(saved.get(0), "cancel");
+        assertThat(send(order).status()).isEqualTo(422);
+        assertThat(send(refund).status()).isEqualTo(412);
+
+        assertThat(waiting()).isEmpty();
+    }
+
+    private List<String> waiting() {
+        return semel.api("/api/operations?view=waiting").json().findValuesAsText("operation_id");
     }
 }

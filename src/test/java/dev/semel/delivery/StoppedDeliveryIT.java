@@ -63,7 +63,8 @@ class StoppedDeliveryIT extends DeliveryScenario {
         await(tried, "/delivery/status", "tries_used");
         await(asking, "/delivery/status", "too_old");
         // This one is ready too, but nobody promised to deliver it.
-        decide(send(write("/plain", "acme")).operation(), "approve");
+        String approved = send(write("/plain", "acme")).operation();
+        decide(approved, "approve");
 
         assertThat(waiting("all", "")).containsExactly(asking, refused, unknown, tried);
         assertThat(counts("all")).containsExactly(1, 1, 2);
@@ -74,9 +75,10 @@ class StoppedDeliveryIT extends DeliveryScenario {
         assertThat(waiting("all", "&state=ready")).containsExactly(refused, tried);
         assertThat(waiting("all", "&state=completed")).isEmpty();
         assertThat(waiting("all", "&q=" + refund.header("Semel-Intent"))).containsExactly(refused);
-        assertThat(waitingInTheTerminal())
+        assertThat(waitingInTheTerminal("--order=oldest"))
                 .containsSubsequence(asking, refused, unknown, tried)
                 .containsPattern(tried + " +ready .delivery stopped");
+        assertThat(waitingInTheTerminal("--view=approved")).contains(refused).doesNotContain(approved);
 
         assertThat(send(refund).status()).isEqualTo(201);
         decide(tried, "cancel");
@@ -109,8 +111,8 @@ class StoppedDeliveryIT extends DeliveryScenario {
         return reply.json();
     }
 
-    private String waitingInTheTerminal() {
-        return Semel.command("ops", "list", "--waiting", "--admin-url", semel.adminUrl())
+    private String waitingInTheTerminal(String option) {
+        return Semel.command("ops", "list", "--waiting", option, "--admin-url", semel.adminUrl())
                 .env("SEMEL_ADMIN_TOKEN", semel.adminToken())
                 .run()
                 .succeeded()

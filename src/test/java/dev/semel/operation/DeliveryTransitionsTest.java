@@ -11,6 +11,7 @@ import dev.semel.ledger.store.ConditionalWrite;
 import dev.semel.operation.parts.Notice;
 import dev.semel.operation.parts.Obstacle;
 import dev.semel.operation.parts.Reading;
+import dev.semel.operation.parts.RecordSettings;
 import dev.semel.operation.parts.SavedRequest;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -79,6 +80,21 @@ class DeliveryTransitionsTest {
     }
 
     @Test
+    void aFailedDeliveryStaysWholeWhileItNeedsAPerson() {
+        Reading unmet = new Reading(T, false, "GET /", 200, new byte[0]);
+        Operation unsent = Lives.ended(saved(HOUR), Lives.UNSENT);
+        Operation ready = new OperationBuilder(unsent, T)
+                .adopt(unsent.subject(), unsent.revision(), unsent.terms().withKeepRecord(14 * 24 * HOUR))
+                .done();
+
+        Operation unheard = CheckTransitions.failed(ready, unmet, true, T).operation();
+        Operation heard = CheckTransitions.failed(unheard, unmet, false, T).operation();
+
+        assertThat(Compaction.dueAt(unheard)).isEqualTo(RecordSettings.FOREVER);
+        assertThat(Compaction.dueAt(heard)).isEqualTo(T + 14 * 24 * HOUR);
+    }
+
+    @Test
     void savingErasingAndVoidingMustSurviveAFailover() {
         Operation attempt = saved(HOUR);
         ask.amount = 5_000;
@@ -88,7 +104,9 @@ class DeliveryTransitionsTest {
 
         assertThat(guards(null, waiting)).isTrue();
         assertThat(guards(waiting, tooOld(waiting))).isTrue();
-        assertThat(guards(approved, CheckTransitions.failed(approved, unmet, T).operation()))
+        assertThat(guards(
+                        approved,
+                        CheckTransitions.failed(approved, unmet, false, T).operation()))
                 .isTrue();
         assertThat(guards(null, ask.first())).isFalse();
         assertThat(guards(attempt, Lives.ended(attempt, Lives.APPLIED))).isFalse();

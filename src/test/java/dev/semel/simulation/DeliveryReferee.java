@@ -141,7 +141,7 @@ final class DeliveryReferee {
         Obstacle reason = operation.saved() == null ? null : operation.saved().obstacle();
         return reason != null
                 && switch (reason) {
-                    case SETTLED -> saved == null || saved.withdrawn;
+                    case SETTLED, FAILED -> saved == null || saved.withdrawn;
                     case TOO_OLD ->
                         world.clock.now()
                                 >= operation.saved().bounds().savedAt()

@@ -57,19 +57,35 @@ final class OpsList extends OpsCommand {
     OpsClient.Reply ask(OpsClient api) {
         // SEMEL_EVENT is meant for `semel run`, and must not hide what waits in other events.
         boolean ofEvent = isTyped("--event");
-        // The API takes one view, so another is narrowed by its states.
-        boolean narrowsView = waiting && state == null && view != null && !view.equals("waiting");
+        // The API takes one view, so another is narrowed here.
+        boolean narrowsView = waiting && state == null && view != null;
         ApiPath query = filter.query("operations")
-                .with("state", narrowsView ? "awaiting_approval,unknown" : state)
+                .with("state", narrowsView ? "awaiting_approval,unknown,ready,failed" : state)
                 .with("event", ofEvent ? event : null)
                 .with("order", order == null && (waiting || ofEvent) ? "oldest" : order)
                 .with("intent", intent)
                 .with("view", view == null && waiting ? "waiting" : view);
-        return OpsClient.Reply.of(fullPage(api, query));
+        ObjectNode page = fullPage(api, query);
+        page.withArrayProperty("items").removeIf(item -> narrowsView && !needsAPerson(item));
+        return OpsClient.Reply.of(page);
+    }
+
+    private static boolean needsAPerson(JsonNode item) {
+        String state = item.path("state").asText();
+        return state.equals("awaiting_approval") || state.equals("unknown") || hasStoppedDelivery(item);
+    }
+
+    private static boolean hasStoppedDelivery(JsonNode item) {
+        String delivery = item.at("/delivery/status").asText("pending");
+        return switch (item.path("state").asText()) {
+            case "awaiting_approval", "ready" -> !delivery.equals("pending");
+            case "failed" -> delivery.equals("failed");
+            default -> false;
+        };
     }
 
     /** Goes on by itself where the API stops early. */
-    private JsonNode fullPage(OpsClient api, ApiPath query) {
+    private ObjectNode fullPage(OpsClient api, ApiPath query) {
         long deadline = System.nanoTime() + LONGEST_SEARCH.toNanos();
         ObjectNode page = read(api, query, limit, cursor);
         ArrayNode items = page.withArrayProperty("items");
@@ -112,12 +128,10 @@ final class OpsList extends OpsCommand {
 
     /** What a write waits for, where its state does not tell. */
     private static String remark(JsonNode item) {
-        String state = item.path("state").asText();
-        boolean asking = state.equals("awaiting_approval");
-        if ((asking || state.equals("ready"))
-                && !item.at("/delivery/status").asText("pending").equals("pending")) {
+        if (hasStoppedDelivery(item)) {
             return " (delivery stopped)";
         }
+        boolean asking = item.path("state").asText().equals("awaiting_approval");
         return asking && item.path("approval").hasNonNull("first_operator") ? " (1 of 2)" : "";
     }
 
