@@ -1,5 +1,6 @@
 package dev.semel.app;
 
+import dev.semel.console.StartingUp;
 import dev.semel.http.Limits;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.quarkus.runtime.ImageMode;
@@ -30,8 +31,14 @@ public final class Launch implements QuarkusApplication {
 
     private final Service.Platform platform;
 
-    Launch(Vertx vertx, Router router, MeterRegistry registry, HttpServer admin, @Any Readiness readiness) {
-        platform = new Service.Platform(vertx, router, registry, admin, readiness);
+    Launch(
+            Vertx vertx,
+            Router router,
+            MeterRegistry registry,
+            HttpServer admin,
+            StartingUp startingUp,
+            @Any Readiness readiness) {
+        platform = new Service.Platform(vertx, router, registry, admin, startingUp, readiness);
     }
 
     /** Gives {@code command} the listening service, then drains it, and returns the command's exit status. */

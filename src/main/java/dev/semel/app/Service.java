@@ -8,6 +8,7 @@ import dev.semel.cli.options.Urls;
 import dev.semel.console.Console;
 import dev.semel.console.ObservationList;
 import dev.semel.console.PauseEndpoints;
+import dev.semel.console.StartingUp;
 import dev.semel.gate.Drill;
 import dev.semel.http.Destination;
 import dev.semel.ledger.LazyLedger;
@@ -42,7 +43,13 @@ import org.jspecify.annotations.Nullable;
 /** A running Semel: its parts, started in order and stopped in the reverse. */
 public final class Service implements AutoCloseable {
     /** What Quarkus provides. */
-    record Platform(Vertx vertx, Router router, MeterRegistry registry, HttpServer admin, Readiness readiness) {}
+    record Platform(
+            Vertx vertx,
+            Router router,
+            MeterRegistry registry,
+            HttpServer admin,
+            StartingUp startingUp,
+            Readiness readiness) {}
 
     private final Platform platform;
     private final LaunchPlan plan;
@@ -104,6 +111,7 @@ public final class Service implements AutoCloseable {
         if (token != null) {
             mountConsole(ledger, observations, sidecar, token);
         }
+        platform.startingUp().end();
         if (plan.isApiOnly()) {
             return;
         }

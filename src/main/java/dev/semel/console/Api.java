@@ -138,7 +138,7 @@ final class Api {
         return new ApiError(500, "internal_error", "Semel failed to answer. Its log has the cause.");
     }
 
-    private static void reply(HttpServerResponse response, int status, JsonNode document) {
+    static void reply(HttpServerResponse response, int status, JsonNode document) {
         if (!response.closed()) {
             Pages.guard(response)
                     .setStatusCode(status)

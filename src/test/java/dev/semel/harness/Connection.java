@@ -16,6 +16,11 @@ public final class Connection extends Wire {
         this.absoluteForm = absoluteForm;
     }
 
+    /** Straight to a port on loopback, past the proxy. */
+    public static Connection to(int port) {
+        return new Connection(dial(port), false);
+    }
+
     public Reply send(Request request) {
         write(request);
         return request.method().equals("HEAD") ? readHead() : read();

@@ -155,7 +155,7 @@ public final class Semel implements AutoCloseable {
 
     /** Sends a request to the admin port just as it is; its URL is built on {@link #adminUrl}. */
     public Reply admin(Request request) {
-        try (var connection = new Connection(Wire.dial(adminPort), false)) {
+        try (var connection = Connection.to(adminPort)) {
             return connection.send(request);
         }
     }
