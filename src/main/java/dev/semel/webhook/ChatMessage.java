@@ -36,7 +36,7 @@ final class ChatMessage {
                 ? ""
                 : (notice.type().asks() ? ", first approved by " : ", decided by ") + notice.operator();
         Map<String, String> texts = Map.of(
-                "headline", headline(notice, data),
+                "headline", headline(notice, data) + (data.has("delivery") ? ". Its agent may not know" : ""),
                 "summary", inert(summary.isBlank() ? route : summary),
                 "details",
                         inert("Route " + route + ", to "

@@ -9,6 +9,7 @@ import dev.semel.operation.Operation;
 import dev.semel.operation.Reason;
 import dev.semel.operation.parts.JournalEntry;
 import dev.semel.operation.parts.Notice;
+import dev.semel.operation.parts.Obstacle;
 import dev.semel.operation.parts.PendingWebhook;
 import dev.semel.operation.parts.RecordSettings;
 import dev.semel.operation.parts.State;
@@ -81,6 +82,9 @@ final class WebhookRequest {
                         .anyMatch(entry ->
                                 entry.kind() == JournalEntry.Kind.PRECONDITION_FAILED && entry.at() == notice.at())) {
             data.put("reason", Reason.PRECONDITION_FAILED.code());
+        }
+        if (notice.state() == State.FAILED && operation.state() == State.FAILED && operation.hasStoppedDelivery()) {
+            data.put("delivery", Obstacle.FAILED.code());
         }
         if (notice.type() == Notice.Type.EXPIRING && operation.expiresAt() != RecordSettings.FOREVER) {
             data.put("expires_at", Instant.ofEpochMilli(operation.expiresAt()).toString());

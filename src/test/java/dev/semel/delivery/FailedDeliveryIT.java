@@ -57,10 +57,11 @@ class FailedDeliveryIT extends DeliveryScenario {
                         hook -> hook.at("/data/operation_id").asText(),
                         hook -> hook.get("type").asText(),
                         hook -> hook.at("/data/state").asText(),
+                        hook -> hook.at("/data/delivery").asText(),
                         hook -> hook.at("/data/reason").asText())
                 .containsExactlyInAnyOrder(
-                        tuple(refused, "operation.settled", "failed", ""),
-                        tuple(unmet, "operation.settled", "failed", "precondition_failed"));
+                        tuple(refused, "operation.settled", "failed", "failed", ""),
+                        tuple(unmet, "operation.settled", "failed", "failed", "precondition_failed"));
         assertThat(target.writes()).map(Request::path).containsExactly("/orders", "/orders");
     }
 

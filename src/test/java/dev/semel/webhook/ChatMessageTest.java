@@ -33,10 +33,10 @@ class ChatMessageTest {
         Notice failed = new Notice(Notice.Type.SETTLED, 0, 0, State.FAILED, "", null);
         JsonNode data = Message.parse("""
                 {"action": "refund", "destination": "shop.test:443", "summary": null, "url": "/",
-                 "reason": "precondition_failed"}""");
+                 "reason": "precondition_failed", "delivery": "failed"}""");
 
         assertThat(ChatMessage.of(Format.SLACK, failed, data))
-                .contains("not sent, because its precondition did not hold")
+                .contains("not sent, because its precondition did not hold. Its agent may not know")
                 .doesNotContain("refused");
     }
 

@@ -5,7 +5,7 @@ import java.util.Locale;
 /** Why Semel does not send a {@link SavedRequest}. The names are stored. */
 public enum Obstacle {
     SETTLED("the saved request was erased when the operation was completed, refused, denied or cancelled"),
-    FAILED("the target refused its delivery, or the precondition did not hold"),
+    FAILED("the saved request was erased when its delivery failed"),
     NOT_SAVED("the request is too large to save, or its login belongs to a connection"),
     CREDENTIAL_EXPIRED("the request's token has expired"),
     CREDENTIAL_REFUSED("the target no longer accepts the request's credential, signature or session"),
