@@ -16,7 +16,7 @@
     <!-- Tests tagged "tooling" install real clients and servers; bin/test includes them on request. -->
     <excludedGroups>tooling</excludedGroups>
     <ghash.instruction>CLMUL</ghash.instruction>
-    <test.jvm>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Xmx1g</test.jvm>
+    <test.jvm>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Xmx1g -Dsemel.fork=${surefire.forkNumber}</test.jvm>
   </properties>
 
   <dependencyManagement>

@@ -11,6 +11,11 @@ import java.util.concurrent.ConcurrentHashMap;
 public final class Ports {
     private static final Set<Integer> GIVEN = ConcurrentHashMap.newKeySet();
 
+    private static final int SPAN = 6_000;
+
+    /** Two JVMs run tests at once, and neither may take a port while the other restarts its server. */
+    private static final int FIRST = 20_000 + Integer.getInteger("semel.fork", 0) % 2 * SPAN;
+
     private Ports() {}
 
     /**
@@ -19,7 +24,7 @@ public final class Ports {
      */
     public static int free() {
         return new Random()
-                .ints(1000, 20_000, 32_000)
+                .ints(1000, FIRST, FIRST + SPAN)
                 .filter(port -> GIVEN.add(port) && isFree(port))
                 .findFirst()
                 .orElseThrow();
