@@ -16,6 +16,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.ReadWriteLock;
 import java.util.concurrent.locks.ReentrantReadWriteLock;
+import java.util.stream.Stream;
 
 /** Clients that repeat a write, whatever they are told, until they have its result or hear that Semel will send it. */
 final class Agents implements AutoCloseable {
@@ -34,6 +35,7 @@ final class Agents implements AutoCloseable {
     private final Set<Integer> settledByHand = ConcurrentHashMap.newKeySet();
     private final ReadWriteLock running = new ReentrantReadWriteLock(true);
     private final Map<Integer, Long> leftAt = new ConcurrentHashMap<>();
+    private final Set<Integer> asking = ConcurrentHashMap.newKeySet();
     private volatile boolean staying;
     private int deliveries;
 
@@ -84,6 +86,11 @@ final class Agents implements AutoCloseable {
                 .toList();
     }
 
+    /** The intents that an agent or Semel has yet to finish. */
+    List<Integer> unfinished() {
+        return Stream.concat(asking.stream(), undelivered().stream()).toList();
+    }
+
     /** How many orders came to the shop as a request that was written before its agent left. */
     int deliveredBySemel() {
         return (int) leftAt.entrySet().stream()
@@ -121,6 +128,7 @@ final class Agents implements AutoCloseable {
 
     private void pursue(int intent, long pause) {
         String id;
+        asking.add(intent);
         running.readLock().lock();
         try {
             id = settledByHand.contains(intent) ? shop.idsOf(intent).get(0) : ask(intent);
@@ -129,7 +137,10 @@ final class Agents implements AutoCloseable {
         }
         if (id == null) {
             workers.schedule(() -> pursue(intent, Math.min(LONGEST_PAUSE, 2 * pause)), pause, TimeUnit.MILLISECONDS);
-        } else if (id.equals(LEFT_TO_SEMEL)) {
+            return;
+        }
+        asking.remove(intent);
+        if (id.equals(LEFT_TO_SEMEL)) {
             leftAt.put(intent, System.currentTimeMillis());
             answered.incrementAndGet();
         } else {

@@ -17,8 +17,8 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 
 /**
- * An operator who approves large orders, and resolves the unknowns of the plain endpoint by looking at the shop. Semel must settle the rest.
- * When the console reports a loss, the clerk does as the manual says.
+ * An operator who approves large orders, and looks at the shop to resolve the unknowns that Semel can neither look up nor resend.
+ * Semel must settle the rest. When the console reports a loss, the clerk does as the manual says.
  */
 final class Clerk implements AutoCloseable {
     private final Semel console;
@@ -42,6 +42,7 @@ final class Clerk implements AutoCloseable {
                     agents.whileStopped(this::dealWithLoss);
                 }
                 goThrough("state=unknown&route=plain&route=large-plain", this::resolve);
+                goThrough("state=unknown&route=large-idempotent", this::resolveIfApprovalExpired);
                 goThrough("state=awaiting_approval", this::approve);
                 Patience.sleep(500);
             }
@@ -55,6 +56,14 @@ final class Clerk implements AutoCloseable {
 
     int losses() {
         return losses.get();
+    }
+
+    /** Prints the intent's operations with their journals, which go with the fleet. */
+    void show(int intent) {
+        goThrough(
+                "intent=intent-" + intent,
+                item -> System.out.println(
+                        console.operation(item.required("operation_id").asText())));
     }
 
     /** No write that the ledger may have forgotten is repeated once the loss is accepted. */
@@ -90,6 +99,13 @@ final class Clerk implements AutoCloseable {
                 "/api/operations/" + operation.required("operation_id").asText() + "/approve",
                 "{\"revision\":" + operation.required("revision") + ",\"version\":" + operation.required("version")
                         + "}");
+    }
+
+    /** Semel may not resend it then, and steps of the clock can take it there. */
+    private void resolveIfApprovalExpired(JsonNode operation) {
+        if (operation.at("/approval/status").asText().equals("expired")) {
+            resolve(operation);
+        }
     }
 
     private void resolve(JsonNode operation) {

@@ -17,6 +17,7 @@ record Trial(Tally tally, Map<String, Integer> conditions) {
     static final int BLOWS = 8;
 
     private static final int DELIVERED_TWICE_ONE_IN = 50;
+    private static final int MOST_SHOWN = 10;
 
     /** {@code prepare} runs at the start of the blow's round. */
     private record Blow(String name, Runnable prepare, Runnable strike) {
@@ -56,6 +57,7 @@ record Trial(Tally tally, Map<String, Integer> conditions) {
                 }
                 unfinished = agents.awaitResults();
             }
+            agents.unfinished().stream().limit(MOST_SHOWN).forEach(clerk::show);
             return new Trial(Tally.of(intents, shop, agents, unfinished), conditions);
         }
     }
