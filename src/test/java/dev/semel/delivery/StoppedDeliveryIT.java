@@ -75,7 +75,7 @@ class StoppedDeliveryIT extends DeliveryScenario {
         assertThat(waiting("all", "&state=ready")).containsExactly(refused, tried);
         assertThat(waiting("all", "&state=completed")).isEmpty();
         assertThat(waiting("all", "&q=" + refund.header("Semel-Intent"))).containsExactly(refused);
-        assertThat(waitingInTheTerminal("--order=oldest"))
+        assertThat(waitingInTheTerminal())
                 .containsSubsequence(asking, refused, unknown, tried)
                 .containsPattern(tried + " +ready .delivery stopped");
         assertThat(waitingInTheTerminal("--view=approved")).contains(refused).doesNotContain(approved);
@@ -111,8 +111,9 @@ class StoppedDeliveryIT extends DeliveryScenario {
         return reply.json();
     }
 
-    private String waitingInTheTerminal(String option) {
-        return Semel.command("ops", "list", "--waiting", option, "--admin-url", semel.adminUrl())
+    private String waitingInTheTerminal(Object... options) {
+        return Semel.command("ops", "list", "--waiting", "--admin-url", semel.adminUrl())
+                .arguments(options)
                 .env("SEMEL_ADMIN_TOKEN", semel.adminToken())
                 .run()
                 .succeeded()
