@@ -35,7 +35,7 @@ final class DeliveryView {
 
     /** The sentences that follow an operation's standing; empty unless it waits to be sent, or its delivery failed. */
     static String explanation(Operation operation, LocalClock clock) {
-        if (operation.state() == State.FAILED && operation.hasStoppedDelivery()) {
+        if (operation.hasFailedDelivery()) {
             return " Semel was delivering it, so its agent may not know that it failed. Run the agent again, or cancel it.";
         }
         SavedRequest saved = operation.saved();

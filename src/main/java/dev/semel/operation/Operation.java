@@ -162,8 +162,11 @@ public record Operation(
 
     /** Whether Semel does not deliver it after all, or has failed to. Its agent may have been told not to come back. */
     public boolean hasStoppedDelivery() {
-        Obstacle obstacle = saved == null ? null : saved.obstacle();
-        return state() == State.READY ? obstacle != null : state() == State.FAILED && obstacle == Obstacle.FAILED;
+        return hasFailedDelivery() || (status instanceof Status.Ready && saved != null && saved.obstacle() != null);
+    }
+
+    public boolean hasFailedDelivery() {
+        return state() == State.FAILED && saved != null && saved.obstacle() == Obstacle.FAILED;
     }
 
     /** Whether it has no key, and would be forgotten by now if nobody had decided on it. */

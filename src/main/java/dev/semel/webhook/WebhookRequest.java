@@ -83,7 +83,7 @@ final class WebhookRequest {
                                 entry.kind() == JournalEntry.Kind.PRECONDITION_FAILED && entry.at() == notice.at())) {
             data.put("reason", Reason.PRECONDITION_FAILED.code());
         }
-        if (notice.state() == State.FAILED && operation.state() == State.FAILED && operation.hasStoppedDelivery()) {
+        if (notice.state() == State.FAILED && operation.hasFailedDelivery()) {
             data.put("delivery", Obstacle.FAILED.code());
         }
         if (notice.type() == Notice.Type.EXPIRING && operation.expiresAt() != RecordSettings.FOREVER) {

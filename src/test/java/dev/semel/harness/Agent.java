@@ -58,7 +58,7 @@ public final class Agent {
         URI origin = origin(url);
         int port = origin.getPort() > 0 ? origin.getPort() : url.startsWith("https:") ? 443 : 80;
         String authority = origin.getHost() + ":" + port;
-        var connection = new Connection(Wire.dial(proxyPort.getAsInt()), false);
+        var connection = Connection.to(proxyPort.getAsInt());
         connection.write("CONNECT " + authority + " HTTP/1.1\r\nHost: " + authority + "\r\n\r\n");
         Reply reply = connection.readHead();
         if (reply.status() != 200) {
@@ -80,7 +80,7 @@ public final class Agent {
 
     /** A plain connection that a firewall has redirected to this listener. */
     public Connection redirected(int listener) {
-        return new Connection(Wire.dial(listener), false);
+        return Connection.to(listener);
     }
 
     /** The same in TLS. The URL's host is the server name, unless it is an address. */

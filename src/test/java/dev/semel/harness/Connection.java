@@ -16,7 +16,7 @@ public final class Connection extends Wire {
         this.absoluteForm = absoluteForm;
     }
 
-    /** Straight to a port on loopback, past the proxy. */
+    /** To a port on loopback, with targets in origin form. */
     public static Connection to(int port) {
         return new Connection(dial(port), false);
     }

@@ -66,7 +66,9 @@ final class OpsList extends OpsCommand {
                 .with("intent", intent)
                 .with("view", view == null && waiting ? "waiting" : view);
         ObjectNode page = fullPage(api, query);
-        page.withArrayProperty("items").removeIf(item -> narrowsView && !needsAPerson(item));
+        if (narrowsView) {
+            page.withArrayProperty("items").removeIf(item -> !needsAPerson(item));
+        }
         return OpsClient.Reply.of(page);
     }
 
