@@ -14,6 +14,11 @@ public interface Caller {
 
     boolean isPresent();
 
+    /** The same just before a send, when it is worth testing a connection that is half closed. */
+    default boolean confirmPresent() {
+        return isPresent();
+    }
+
     /** If the caller is Semel itself, the record whose saved request it brings, as it was claimed. */
     default @Nullable Operation delivers() {
         return null;

@@ -39,7 +39,7 @@ final class CallerAttempt implements AttemptListener {
     /** Once overdue, the request has left, and the question is only whether to go on reading its stream. */
     @Override
     public boolean stillWanted() {
-        return caller.isPresent() && (overdue || attempt.stillWanted());
+        return overdue ? caller.isPresent() : caller.confirmPresent() && attempt.stillWanted();
     }
 
     @Override

@@ -12,8 +12,8 @@ import io.netty.channel.Channel;
 final class HalfCloseProbe {
     static final String VERSION = "HTTP/1.1 ";
 
-    /** On loopback the second probe fails at once. From further away the reset takes a while to come back. */
-    private static final long[] PAUSES_MILLIS = {0, 100, 400, 2_000};
+    /** From another machine the reset takes a while to come back. */
+    private static final long[] PAUSES_MILLIS = {100, 400, 2_000};
 
     private final Channel channel;
     private final Timers timers;
@@ -33,17 +33,35 @@ final class HalfCloseProbe {
         this.timers = timers;
     }
 
-    void probe(int round) {
-        if (spare == Spare.NONE || sentAhead == VERSION.length() || !channel.isActive()) {
-            return;
+    void start() {
+        now();
+        schedule(0);
+    }
+
+    /** On loopback the reset for the first byte fails the second. */
+    void now() {
+        writeByte();
+        writeByte();
+    }
+
+    private void schedule(int round) {
+        if (round < PAUSES_MILLIS.length && canWrite()) {
+            timers.after(PAUSES_MILLIS[round], () -> {
+                writeByte();
+                schedule(round + 1);
+            });
         }
-        probed = true;
-        char next = spare == Spare.START_OF_HEAD ? VERSION.charAt(sentAhead++) : '0';
-        channel.writeAndFlush(Unpooled.wrappedBuffer(new byte[] {(byte) next}));
-        if (round == 0) {
-            probe(1);
-        } else if (round < PAUSES_MILLIS.length) {
-            timers.after(PAUSES_MILLIS[round], () -> probe(round + 1));
+    }
+
+    private boolean canWrite() {
+        return spare != Spare.NONE && sentAhead < VERSION.length() && channel.isActive();
+    }
+
+    private void writeByte() {
+        if (canWrite()) {
+            probed = true;
+            char next = spare == Spare.START_OF_HEAD ? VERSION.charAt(sentAhead++) : '0';
+            channel.writeAndFlush(Unpooled.wrappedBuffer(new byte[] {(byte) next}));
         }
     }
 

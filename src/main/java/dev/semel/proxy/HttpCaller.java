@@ -67,6 +67,12 @@ final class HttpCaller implements Caller {
     }
 
     @Override
+    public boolean confirmPresent() {
+        writer.probeAgain();
+        return isPresent();
+    }
+
+    @Override
     public @Nullable OperationId turnedAwayFrom() {
         return writer.channel().attr(TURNED_AWAY_FROM).get();
     }

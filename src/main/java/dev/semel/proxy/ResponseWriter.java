@@ -93,9 +93,16 @@ final class ResponseWriter {
     /** It may have left, or only have nothing more to say. The two look the same until something is written. */
     void callerHalfClosed() {
         if (!callerHasEnded()) {
-            probe.probe(0);
+            probe.start();
         }
         callerEnded();
+    }
+
+    /** A caller that has half-closed gives no sign when it leaves, and may have done so since it was last probed. */
+    void probeAgain() {
+        if (callerHasEnded()) {
+            probe.now();
+        }
     }
 
     /** Whether a caller that has left would have been told from one that has half-closed. */

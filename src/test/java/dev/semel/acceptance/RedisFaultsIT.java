@@ -13,6 +13,7 @@ import dev.semel.harness.RedisServer;
 import dev.semel.harness.Reply;
 import dev.semel.harness.Request;
 import dev.semel.harness.Semel;
+import java.io.IOException;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.AutoClose;
@@ -21,6 +22,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** In doubt nothing is sent, and Semel recovers without a restart. */
 class RedisFaultsIT extends Scenario {
@@ -131,12 +133,18 @@ class RedisFaultsIT extends Scenario {
         assertSentOnce();
     }
 
-    @Test
-    void aCallerThatLeftBeforeTheReservationIsNotSentFor() {
+    /** Many clients close in two steps, and Semel may probe them in between, when they have only half-closed. */
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void aCallerThatLeftBeforeTheReservationIsNotSentFor(boolean probedWhileClosing) throws IOException {
         Request write = unkeyed("/orders").intent("caller-leaves");
         link.stallAt("caller-leaves");
         try (Connection caller = agent().begin(write)) {
             Patience.until("the reservation is held up", link::isStalled);
+            if (probedWhileClosing) {
+                caller.socket().shutdownOutput();
+                assertThat(caller.read(2)).asString().isEqualTo("HT");
+            }
         }
         send(Request.get("http://semel.internal/ping"));
 

@@ -81,8 +81,8 @@ record Mistake(String name, Plot plot, Invariant breaks, String file, String rig
             secondEffect(
                     "a request is sent for a caller that has left",
                     "gate/CallerAttempt",
-                    "return caller.isPresent()",
-                    "return true"),
+                    "caller.confirmPresent()",
+                    "true"),
             keyed(
                     "changed parameters get the replay",
                     TRUE_SUCCESS,
