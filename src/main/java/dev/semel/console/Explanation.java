@@ -232,7 +232,16 @@ final class Explanation {
         return " was sent to " + target(operation) + " " + clock.at(sentAt) + ". " + silence
                 + (resent
                         ? " Resending it under the same provider key has not settled it."
-                        : " It has not been sent again.");
+                        : " It has not been sent again.")
+                + endOfResends(operation, clock);
+    }
+
+    private static String endOfResends(Operation unknown, LocalClock clock) {
+        Approval approval = unknown.approval();
+        long end = approval == null || unknown.sends().providerKey() == null ? 0 : approval.expiresAt();
+        return end == 0 || clock.now() < end
+                ? ""
+                : " Its approval ran out " + clock.at(end) + ", so Semel no longer resends it.";
     }
 
     private static String missingKey(Operation operation) {

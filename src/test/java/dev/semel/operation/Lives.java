@@ -123,6 +123,13 @@ public final class Lives {
                 .orElseThrow();
     }
 
+    /** Approved for an hour, sent under a provider key, and then left in doubt. */
+    public static Operation approvedAndLost() {
+        Ask large = new Ask();
+        large.amount = 5_000;
+        return ended(large.meets(approved(large.first()), T).operation(), LOST);
+    }
+
     public static List<Operation> oneOfEachState() {
         Ask usual = new Ask();
         Ask large = new Ask();
