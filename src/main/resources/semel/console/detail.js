@@ -9,7 +9,7 @@ import { nextListed } from "./list.js";
 import { parameters } from "./parameters.js";
 import { precondition } from "./precondition.js";
 import { sharedResultWarning } from "./shared.js";
-import { badges, deliveryStopped, heldByPause, standing } from "./standing.js";
+import { badges, heldByPause, standing } from "./standing.js";
 import { timeline } from "./timeline.js";
 
 /**
@@ -84,7 +84,7 @@ function update(latest) {
 }
 
 /** @param {Operation} operation */
-const wentWrong = (operation) => operation.state === "failed" || deliveryStopped(operation);
+const wentWrong = (operation) => operation.state === "failed" || operation.delivery?.stopped === true;
 
 /**
  * Says what took the decision away from the operator, or changed what it is about.

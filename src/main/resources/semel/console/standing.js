@@ -4,16 +4,8 @@ import { el, STATES } from "./dom.js";
 import { isPaused } from "./pauses.js";
 
 /** @param {Item} item */
-const waits = ({ state }) => state === "awaiting_approval" || state === "ready";
-
-/** @param {Item} item */
-export const deliveryStopped = (item) =>
-  waits(item)
-    ? item.delivery !== null && item.delivery.status !== "pending"
-    : item.state === "failed" && item.delivery?.status === "failed";
-
-/** @param {Item} item */
-export const heldByPause = (item) => waits(item) && isPaused(item.action);
+export const heldByPause = ({ state, action }) =>
+  (state === "awaiting_approval" || state === "ready") && isPaused(action);
 
 /**
  * The label of each badge, and its class.
@@ -21,7 +13,7 @@ export const heldByPause = (item) => waits(item) && isPaused(item.action);
  */
 export function standing(item) {
   const { state, approval, delivery } = item;
-  const stopped = deliveryStopped(item);
+  const stopped = delivery?.stopped === true;
   const paused = heldByPause(item);
   const goes = state === "ready" && approval?.status !== "expired" && !stopped && !paused;
   const given = approval?.first_operator ? 1 : 0;

@@ -19,9 +19,12 @@ final class DeliveryView {
             return JsonNodeFactory.instance.nullNode();
         }
         boolean due = saved.obstacle() == null && operation.state() == State.READY;
+        boolean stopped = operation.hasStoppedDelivery()
+                || (operation.state() == State.AWAITING_APPROVAL && saved.obstacle() != null);
         return JsonNodeFactory.instance
                 .objectNode()
                 .put("status", saved.status())
+                .put("stopped", stopped)
                 .put("saved", saved.isKept())
                 .put("tries", saved.tries())
                 .put(

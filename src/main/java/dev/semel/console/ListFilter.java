@@ -42,12 +42,13 @@ record ListFilter(Query query, @Nullable String search) {
 
     static ListFilter of(QueryString parameters, LocalClock clock) {
         parameters.allowOnly(NAMES);
-        String view = parameters.single("view");
+        Set<Query.View> views = parameters.codes("view", Query.View.values());
         String order = parameters.single("order");
         Set<UnknownCause> causes = parameters.codes("cause", UnknownCause.values());
         Set<State> states = parameters.codes("state", State.values());
+        Query.Narrowing narrowing = narrowing(parameters, causes, clock);
         Query query = new Query(
-                view == null ? Query.View.ALL : ApiCodes.parse(Query.View.values(), "view", view),
+                listed(views),
                 states.isEmpty() && !causes.isEmpty() ? Set.of(State.UNKNOWN) : states,
                 parameters.values("route").collect(Collectors.toSet()),
                 parameters.single("account"),
@@ -57,7 +58,7 @@ record ListFilter(Query query, @Nullable String search) {
                 parameters.single("cursor"),
                 limit(parameters.single("limit")),
                 parameters.single("event"),
-                narrowing(parameters, causes, clock));
+                views.contains(Query.View.WAITING) ? narrowing.and(Query::needsAPerson) : narrowing);
         String search = parameters.single("q");
         if (search == null) {
             return new ListFilter(query, null);
@@ -70,6 +71,20 @@ record ListFilter(Query query, @Nullable String search) {
                     "q may have at most " + MOST_WORDS + " words and " + LONGEST_SEARCH + " characters.");
         }
         return new ListFilter(query, search.strip());
+    }
+
+    /** The view whose list is read. Only {@code waiting} can narrow another. */
+    private static Query.View listed(Set<Query.View> views) {
+        List<Query.View> others = views.stream()
+                .filter(view -> view != Query.View.ALL && view != Query.View.WAITING)
+                .toList();
+        if (others.size() > 1) {
+            throw ApiError.badRequest("Only the view waiting can be combined with another.");
+        }
+        if (others.isEmpty()) {
+            return views.contains(Query.View.WAITING) ? Query.View.WAITING : Query.View.ALL;
+        }
+        return others.get(0);
     }
 
     private static Query.Narrowing narrowing(QueryString parameters, Set<UnknownCause> causes, LocalClock clock) {

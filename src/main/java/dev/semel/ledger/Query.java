@@ -53,9 +53,7 @@ public record Query(
     public boolean matches(Operation operation) {
         Subject subject = operation.subject();
         return (view != View.APPROVED || operation.isApprovedUnsent())
-                && (view != View.WAITING
-                        || NEEDING_A_PERSON.contains(operation.state())
-                        || operation.hasStoppedDelivery())
+                && (view != View.WAITING || needsAPerson(operation))
                 && (states.isEmpty() || states.contains(operation.state()))
                 && (routes.isEmpty() || routes.contains(subject.route()))
                 && (account == null || account.equals(subject.account()))
@@ -63,6 +61,10 @@ public record Query(
                 && (event == null || event.equals(subject.eventName()))
                 && (resultId == null || resultId.equals(operation.resultId()))
                 && narrowing.wanted().test(operation);
+    }
+
+    public static boolean needsAPerson(Operation operation) {
+        return NEEDING_A_PERSON.contains(operation.state()) || operation.hasStoppedDelivery();
     }
 
     /**
@@ -92,6 +94,12 @@ public record Query(
     public static Query inStates(Set<State> states, boolean oldestFirst, @Nullable String cursor, int limit) {
         return new Query(
                 View.ALL, states, Set.of(), null, null, null, oldestFirst, cursor, limit, null, Narrowing.NONE);
+    }
+
+    /** The operations that {@link Operation#hasStoppedDelivery}, oldest first. */
+    public static Query stoppedDeliveries(int limit) {
+        Set<State> states = Set.of(State.READY, State.FAILED);
+        return new Query(View.WAITING, states, Set.of(), null, null, null, true, null, limit, null, Narrowing.NONE);
     }
 
     public static Query inView(View view, boolean oldestFirst, @Nullable String cursor, int limit) {

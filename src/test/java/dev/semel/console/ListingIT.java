@@ -136,6 +136,7 @@ class ListingIT {
             limit=0             | from 1 to 200
             limit=201           | from 1 to 200
             view=mine           | suppressed
+            view=approved,suppressed | waiting
             order=up            | newest, oldest
             cursor=nonsense     | cursor must be
             account=a&account=b | only once

@@ -57,33 +57,14 @@ final class OpsList extends OpsCommand {
     OpsClient.Reply ask(OpsClient api) {
         // SEMEL_EVENT is meant for `semel run`, and must not hide what waits in other events.
         boolean ofEvent = isTyped("--event");
-        // The API takes one view, so another is narrowed here.
-        boolean narrowsView = waiting && state == null && view != null;
         ApiPath query = filter.query("operations")
-                .with("state", narrowsView ? "awaiting_approval,unknown,ready,failed" : state)
+                .with("state", state)
                 .with("event", ofEvent ? event : null)
                 .with("order", order == null && (waiting || ofEvent) ? "oldest" : order)
                 .with("intent", intent)
-                .with("view", view == null && waiting ? "waiting" : view);
-        ObjectNode page = fullPage(api, query);
-        if (narrowsView) {
-            page.withArrayProperty("items").removeIf(item -> !needsAPerson(item));
-        }
-        return OpsClient.Reply.of(page);
-    }
-
-    private static boolean needsAPerson(JsonNode item) {
-        String state = item.path("state").asText();
-        return state.equals("awaiting_approval") || state.equals("unknown") || hasStoppedDelivery(item);
-    }
-
-    private static boolean hasStoppedDelivery(JsonNode item) {
-        String delivery = item.at("/delivery/status").asText("pending");
-        return switch (item.path("state").asText()) {
-            case "awaiting_approval", "ready" -> !delivery.equals("pending");
-            case "failed" -> delivery.equals("failed");
-            default -> false;
-        };
+                .with("view", view)
+                .with("view", waiting ? "waiting" : null);
+        return OpsClient.Reply.of(fullPage(api, query));
     }
 
     /** Goes on by itself where the API stops early. */
@@ -130,7 +111,7 @@ final class OpsList extends OpsCommand {
 
     /** What a write waits for, where its state does not tell. */
     private static String remark(JsonNode item) {
-        if (hasStoppedDelivery(item)) {
+        if (item.at("/delivery/stopped").asBoolean()) {
             return " (delivery stopped)";
         }
         boolean asking = item.path("state").asText().equals("awaiting_approval");
