@@ -38,6 +38,14 @@ spec:
           annotations:
             summary: Saved requests have waited for half an hour to be delivered.
             runbook: docs/monitoring.md#semeldeliverieswaiting
+        # An agent that is still there gets a minute to repeat the write.
+        - alert: SemelDeliveryStopped
+          expr: max by (ledger) (semel_oldest_undelivered_seconds) > 60
+          labels:
+            severity: warning
+          annotations:
+            summary: A write that Semel could not deliver has waited {{ $value | humanizeDuration }}.
+            runbook: docs/monitoring.md#semeldeliverystopped
         - alert: SemelLedgerDown
           expr: count by (ledger) (semel_ledger_up == 0 unless semel_ledger_emptied == 1 unless semel_ledger_full == 1)
           for: 1m
@@ -110,17 +118,6 @@ spec:
           annotations:
             summary: A client of {{ or $labels.pod $labels.instance }} does not trust Semel's CA, so its HTTPS requests fail.
             runbook: docs/monitoring.md#semelcadistrusted
-        - alert: SemelDeliveryStopped
-          expr: |
-            sum by (ledger, route, reason) (
-              (max_over_time(semel_deliveries_stopped_total[1h]) unless last_over_time(semel_deliveries_stopped_total[1h] offset 1h))
-              or increase(semel_deliveries_stopped_total[1h])
-            ) > 0
-          labels:
-            severity: warning
-          annotations:
-            summary: Semel has not delivered a saved request on route {{ $labels.route }} ({{ $labels.reason }}).
-            runbook: docs/monitoring.md#semeldeliverystopped
         - alert: SemelRequestsRefused
           expr: |
             sum by (ledger, route, decision) (

@@ -225,20 +225,22 @@ tests:
               runbook: docs/monitoring.md#semeldeliverieswaiting
       - {alertname: SemelDeliveriesWaiting, eval_time: 42m}
 
-  - name: a stopped delivery alerts for an hour, although its series begins at 1
+  - name: a stopped delivery alerts until somebody acts, unless its agent repeats it at once
     interval: 1m
     input_series:
-      - {series: 'semel_deliveries_stopped_total{ledger="a",route="refund",reason="too_old"}', values: _x10 1x80}
+      - {series: 'semel_oldest_undelivered_seconds{ledger="a",pod="1"}', values: 0+60x120 0x5}
+      - {series: 'semel_oldest_undelivered_seconds{ledger="a",pod="2"}', values: 0+60x120 0x5}
+      - {series: 'semel_oldest_undelivered_seconds{ledger="b",pod="3"}', values: 0x119 30 0x5}
     alert_rule_test:
-      - {alertname: SemelDeliveryStopped, eval_time: 5m}
+      - {alertname: SemelDeliveryStopped, eval_time: 1m}
       - alertname: SemelDeliveryStopped
-        eval_time: 11m
+        eval_time: 120m
         exp_alerts:
-          - exp_labels: {ledger: a, route: refund, reason: too_old, severity: warning}
+          - exp_labels: {ledger: a, severity: warning}
             exp_annotations:
-              summary: Semel has not delivered a saved request on route refund (too_old).
+              summary: A write that Semel could not deliver has waited 2h 0m 0s.
               runbook: docs/monitoring.md#semeldeliverystopped
-      - {alertname: SemelDeliveryStopped, eval_time: 75m}
+      - {alertname: SemelDeliveryStopped, eval_time: 122m}
 
   - name: refusals alert if they go on, unlike one of them or writes that are held back
     interval: 1m

@@ -20,6 +20,7 @@ final class LedgerGauges {
     private volatile @Nullable Map<State, Ledger.Tally> census;
     private volatile long countedAt;
     private volatile double approvedSeconds = Double.NaN;
+    private volatile double undeliveredSeconds = Double.NaN;
     private volatile double deliveries = Double.NaN;
     private volatile Ledger.@Nullable Memory memory;
 
@@ -35,6 +36,9 @@ final class LedgerGauges {
                 .register(registry);
         Gauge.builder("semel.oldest.approved.seconds", () -> approvedSeconds)
                 .description("How long the oldest approved operation has waited to be sent")
+                .register(registry);
+        Gauge.builder("semel.oldest.undelivered.seconds", () -> undeliveredSeconds)
+                .description("How long the oldest operation whose delivery has stopped or failed has waited")
                 .register(registry);
         Gauge.builder("semel.deliveries.waiting", () -> deliveries)
                 .description("Saved requests that Semel is about to send, or to try again")
@@ -72,10 +76,18 @@ final class LedgerGauges {
     }
 
     void oldestApproved(Ledger.@Nullable Page oldest, long now) {
-        approvedSeconds = oldest == null
+        approvedSeconds = age(oldest, now);
+    }
+
+    void oldestUndelivered(Ledger.@Nullable Page oldest, long now) {
+        undeliveredSeconds = age(oldest, now);
+    }
+
+    private static double age(Ledger.@Nullable Page oldest, long now) {
+        return oldest == null
                 ? Double.NaN
                 : oldest.items().stream()
-                        .mapToDouble(approved -> Math.max(0, now - approved.since()) / 1000.0)
+                        .mapToDouble(operation -> Math.max(0, now - operation.since()) / 1000.0)
                         .sum();
     }
 

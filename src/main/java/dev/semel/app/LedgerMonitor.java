@@ -15,6 +15,7 @@ record LedgerMonitor(Vertx vertx, Ledger ledger, LedgerGauges gauges, Readiness 
     private static final long SOON_MILLIS = TimeUnit.MINUTES.toMillis(15);
 
     private static final Query OLDEST_APPROVED = Query.inView(Query.View.APPROVED, true, null, 1);
+    private static final Query OLDEST_UNDELIVERED = Query.stoppedDeliveries(1);
 
     /** Looks now, and goes on looking until Semel stops. Never fails. */
     Future<Void> look() {
@@ -25,9 +26,11 @@ record LedgerMonitor(Vertx vertx, Ledger ledger, LedgerGauges gauges, Readiness 
         Future<?> census = ledger.census().onComplete(seen -> gauges.census(seen.result(), ledger.now()));
         Future<?> approved =
                 ledger.list(OLDEST_APPROVED).onComplete(seen -> gauges.oldestApproved(seen.result(), ledger.now()));
+        Future<?> undelivered = ledger.list(OLDEST_UNDELIVERED)
+                .onComplete(seen -> gauges.oldestUndelivered(seen.result(), ledger.now()));
         Future<?> deliveries = ledger.countDue(Ledger.Queue.DELIVERIES, ledger.now() + SOON_MILLIS)
                 .onComplete(seen -> gauges.deliveries(seen.result()));
-        return Future.join(condition, census, approved, deliveries).transform(done -> {
+        return Future.join(condition, census, approved, undelivered, deliveries).transform(done -> {
             gauges.memory(ledger.memory());
             vertx.setTimer(EVERY_MILLIS, timer -> look());
             return Future.succeededFuture();

@@ -4,12 +4,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.semel.harness.Fault;
+import dev.semel.harness.Patience;
 import dev.semel.harness.RedisServer;
 import dev.semel.harness.Request;
 import dev.semel.harness.Semel;
 import java.security.SecureRandom;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -74,6 +76,12 @@ class StoppedDeliveryIT extends DeliveryScenario {
         assertThat(counts("refunds")).containsExactly(0, 0, 1);
         assertThat(waiting("all", "&state=ready")).containsExactly(refused, tried);
         assertThat(waiting("all", "&state=completed")).isEmpty();
+        assertThat(waiting("all", "&view=approved&limit=1")).containsExactly(refused);
+        assertThat(waiting("all", "&view=all")).containsExactly(asking, refused, unknown, tried);
+        assertThat(Stream.of(asking, refused, unknown, tried, approved))
+                .map(id -> semel.operation(id).at("/delivery/stopped").asBoolean())
+                .containsExactly(true, true, false, true, false);
+        Patience.until("the gauge shows it", () -> semel.metric("semel_oldest_undelivered_seconds") > 0);
         assertThat(waiting("all", "&q=" + refund.header("Semel-Intent"))).containsExactly(refused);
         assertThat(waitingInTheTerminal())
                 .containsSubsequence(asking, refused, unknown, tried)
@@ -86,6 +94,7 @@ class StoppedDeliveryIT extends DeliveryScenario {
         assertThat(waiting("all", "")).containsExactly(asking, unknown);
         assertThat(counts("all")).containsExactly(1, 1, 0);
         assertThat(counts("acme")).containsExactly(1, 0, 0);
+        Patience.until("the gauge shows none", () -> semel.metric("semel_oldest_undelivered_seconds") == 0);
     }
 
     private Request write(String path, String account) {

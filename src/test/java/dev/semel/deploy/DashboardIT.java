@@ -36,6 +36,7 @@ class DashboardIT {
             "Paused routes", Map.of("paused", 0.0),
             "Observing", Map.of("processes", 0.0),
             "Deliveries waiting", Map.of("waiting", 0.0),
+            "Oldest undelivered", Map.of("age", 0.0),
             "Unknown now", Map.of("unknown", 6.0),
             "Awaiting approval", Map.of("waiting", 4.0),
             "Open operations", Map.of("unknown", 6.0, "awaiting_approval", 4.0, "ready", 2.0, "in_flight", 0.0));
@@ -225,6 +226,7 @@ class DashboardIT {
                         Semel.with().config(Traffic.deliveringRoutes(shop)).start()) {
             new Traffic(shop, semel, semel, semel).deliver();
             Patience.eventually().until(() -> semel.metric("semel_deliveries_waiting") == 1);
+            Patience.eventually().until(() -> semel.metric("semel_oldest_undelivered_seconds") > 0);
             try (Prometheus own = new Prometheus(Map.of("main", List.of(semel)))) {
                 own.awaitScrapes(1);
                 long now = System.currentTimeMillis();
@@ -237,6 +239,8 @@ class DashboardIT {
                                 Map.of("credential_refused", 1.0),
                                 Map.of("waiting", 1.0),
                                 Map.of("paused", 1.0));
+                assertThat(view.panel("Oldest undelivered", now - 60_000, now).get("age"))
+                        .isPositive();
             }
         }
     }
