@@ -121,6 +121,10 @@ routes:
   - name: key-in-body
     match: POST localhost/key-in-body
     provider-key: {field: .body.idempotency_key, valid-for: 23h}
+  - name: key-expires-unchecked
+    match: POST localhost/key-expires/unchecked
+    timeout: 2s
+    provider-key: {header: Idempotency-Key, valid-for: 3s}
   - name: key-expires
     match: POST localhost/key-expires
     timeout: 2s

@@ -6,6 +6,8 @@ import dev.semel.operation.EventRule;
 import dev.semel.operation.Operation;
 import dev.semel.operation.Outcome;
 import dev.semel.operation.Reason;
+import dev.semel.operation.ReconcileTransitions;
+import dev.semel.operation.ReconcileTransitions.ResendRules;
 import dev.semel.operation.parts.Flag;
 import dev.semel.operation.parts.Revision;
 import dev.semel.operation.parts.Status;
@@ -120,7 +122,11 @@ final class CallerResults {
     }
 
     CallerResult held(Reason reason, Operation operation, String cause) {
-        long pause = Math.max(0, operation.nextAttemptAt() - services.ledger().now());
+        long now = services.ledger().now();
+        boolean needsAPerson = reason == Reason.OUTCOME_UNKNOWN
+                && write.lookUp().isEmpty()
+                && ReconcileTransitions.areResendsOver(operation, ResendRules.of(write.proposal()), now);
+        long pause = needsAPerson ? CallerResult.Held.NO_RETRY : Math.max(0, operation.nextAttemptAt() - now);
         return reason == Reason.NOT_SENT && !caller.isPresent()
                 ? new CallerResult.Silence(Reason.ABANDONED, operation, cause)
                 : new CallerResult.Held(reason, operation, cause, pause);

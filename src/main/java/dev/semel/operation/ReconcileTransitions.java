@@ -44,26 +44,32 @@ public final class ReconcileTransitions {
                 .done());
     }
 
-    /** Whether the operation's own request may be resent now. It must land while the provider key still holds. */
+    /** Whether the operation's own request may be resent now. */
     public static boolean allowsResend(Operation current, ResendRules rules, long now) {
+        return current.status() instanceof Status.Unknown unknown
+                && now >= unknown.claimedUntil()
+                && !areResendsOver(current, rules, now)
+                && (rules.keyLocks() || now >= current.sends().deadline() + AttemptHistory.TRANSIT_MARGIN);
+    }
+
+    /**
+     * Whether waiting will not allow an unknown's resend. One must land while the provider key still holds. A provider
+     * that takes no lock can remember only what has ended, and may remember only a success.
+     */
+    public static boolean areResendsOver(Operation current, ResendRules rules, long now) {
+        if (!(current.status() instanceof Status.Unknown unknown)) {
+            return false;
+        }
         AttemptHistory sends = current.sends();
         AttemptHistory.ProviderKey key = sends.providerKey();
         Approval approval = current.approval();
-        return current.status() instanceof Status.Unknown unknown
-                && now >= unknown.claimedUntil()
-                && key != null
-                && now + rules.timeout() < RecordSettings.after(key.firstSentAt(), rules.keyLasts())
-                && (rules.keyLocks() || isSafeWithoutLock(unknown, sends, now))
-                && sends.ofRevision() < rules.sendLimit()
-                && (approval == null || approval.covers(current.revision(), now))
-                && !current.has(Flag.SUPERSEDED)
-                && !current.has(Flag.DUPLICATES);
-    }
-
-    /** A provider that takes no lock can remember only what has ended, and may remember only a success. */
-    private static boolean isSafeWithoutLock(Status.Unknown unknown, AttemptHistory sends, long now) {
-        return now >= sends.deadline() + AttemptHistory.TRANSIT_MARGIN
-                && unknown.cause() != UnknownCause.INCONCLUSIVE_ANSWER;
+        return key == null
+                || now + rules.timeout() >= RecordSettings.after(key.firstSentAt(), rules.keyLasts())
+                || (!rules.keyLocks() && unknown.cause() == UnknownCause.INCONCLUSIVE_ANSWER)
+                || sends.ofRevision() >= rules.sendLimit()
+                || (approval != null && !approval.covers(current.revision(), now))
+                || current.has(Flag.SUPERSEDED)
+                || current.has(Flag.DUPLICATES);
     }
 
     /** Takes the sole right to look the operation up, until {@code until}. */

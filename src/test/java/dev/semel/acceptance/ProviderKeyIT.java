@@ -38,7 +38,9 @@ class ProviderKeyIT extends OnEachLedger {
         throttled = false;
         int sent = target.writes().size();
 
-        assertError(repeatWhile(found, "in_flight"), 409, "outcome_unknown");
+        Reply held = repeatWhile(found, "in_flight");
+        assertError(held, 409, "outcome_unknown");
+        assertThat(held.header("x-should-retry")).isEqualTo("true");
         assertError(repeatWhile(resolved, "in_flight"), 409, "outcome_unknown");
         assertThat(resolve(operation, "completed", "ord_2").status()).isEqualTo(200);
         assertError(send(resolved), 409, "already_completed");
@@ -52,12 +54,30 @@ class ProviderKeyIT extends OnEachLedger {
     }
 
     @Test
+    void onceOnlyAnOperatorCanSettleItTheAgentIsNotToldToRetry() {
+        Request write = keyed("/key-expires/unchecked");
+        loseNextAnswerAndThrottle();
+        assertThat(repeatWhile(write, "not_sent").state()).isIn("unknown", "in_flight");
+        Patience.sleep(3000);
+
+        Reply held = repeatWhile(write, "in_flight");
+
+        assertError(held, 409, "outcome_unknown");
+        assertThat(held.header("x-should-retry")).isEqualTo("false");
+        assertThat(held.header("Retry-After")).isNull();
+        assertThat(held.json().path("detail").asText()).endsWith("tell the user that somebody must.");
+        assertEffects(1);
+    }
+
+    @Test
     void aThrottledResendLeavesItUnknown() {
         loseNextAnswerAndThrottle();
 
         assertError(send(keyed("/provider-keyed")), 502, "outcome_unknown");
         assertThat(target.writes()).hasSizeGreaterThan(1);
-        assertError(repeatWhile(keyed("/provider-keyed"), "in_flight"), 409, "outcome_unknown");
+        Reply held = repeatWhile(keyed("/provider-keyed"), "in_flight");
+        assertError(held, 409, "outcome_unknown");
+        assertThat(held.header("Retry-After")).isEqualTo("1");
 
         throttled = false;
         assertResult(repeatWhile(keyed("/provider-keyed"), "in_flight", "outcome_unknown"), "ord_1");

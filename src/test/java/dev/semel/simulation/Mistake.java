@@ -56,8 +56,8 @@ record Mistake(String name, Plot plot, Invariant breaks, String file, String rig
                     EXPIRING_KEYS,
                     ONE_EFFECT,
                     "operation/ReconcileTransitions",
-                    "now + rules.timeout() <",
-                    "now <"),
+                    "now + rules.timeout() >=",
+                    "now >="),
             secondEffect(
                     "an empty look-up is taken as proof",
                     "operation/ReconcileTransitions",

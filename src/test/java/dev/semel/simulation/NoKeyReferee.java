@@ -70,6 +70,7 @@ final class NoKeyReferee {
             broken(Invariant.HELD_ON_EVIDENCE, exchange + " was held for " + work + " past the missed-window");
         }
         boolean told = exchange.verdict instanceof CallerResult.Held held
+                && held.reason() == Reason.IN_FLIGHT
                 && held.retryInMillis() == CallerResult.Held.NO_RETRY;
         boolean overlaps = exchange.got(Reason.IN_FLIGHT) && new Debts(world, work, exchange).surelyOverlaps(exchange);
         if (overlaps && !told) {

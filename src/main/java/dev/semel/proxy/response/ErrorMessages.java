@@ -37,7 +37,7 @@ final class ErrorMessages {
         String fate = upstream == null
                 ? "no confirmation came back"
                 : "the target's answer (" + upstream.status() + ") does not show whether it worked";
-        return "The request was sent, " + fate + ", and " + unknown(lost.operation());
+        return "The request was sent, " + fate + ", and " + unknown(lost.operation(), true);
     }
 
     static String held(CallerResult.Held held) {
@@ -59,7 +59,7 @@ final class ErrorMessages {
                 (wasRedirected(operation)
                                 ? "An earlier request with this key was redirected, which does not show whether it worked, and "
                                 : "The request was sent, no confirmation came back, and ")
-                        + unknown(operation);
+                        + unknown(operation, held.retryInMillis() != CallerResult.Held.NO_RETRY);
             case ALREADY_COMPLETED ->
                 cause.isEmpty()
                         ? alreadyCompleted(operation)
@@ -123,12 +123,12 @@ final class ErrorMessages {
         return "two people's approval, has " + (approval.first() == null ? "none" : "one") + " so far,";
     }
 
-    private static String unknown(@Nullable Operation operation) {
+    private static String unknown(@Nullable Operation operation, boolean mayRetry) {
         boolean resent = operation != null
                 && operation.journal().stream().anyMatch(event -> event.kind() == JournalEntry.Kind.RESEND);
         return (resent ? "asking again under the provider's key did not settle it." : "it was not sent again.")
                 + " It may have taken effect." + KEEP_THE_KEY
-                + (operation != null && operation.terms().reconcilable()
+                + (mayRetry && operation != null && operation.terms().reconcilable()
                         ? " repeat it unchanged in a moment, by when the result may be known, or tell the user."
                         : " look at the target to see whether it did, or tell the user that somebody must.");
     }
