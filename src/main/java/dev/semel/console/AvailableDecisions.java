@@ -67,7 +67,9 @@ final class AvailableDecisions {
                                 .orElse("");
             case DENY -> "Nothing is sent, and the agent is told so. Changed parameters come back for a new decision.";
             case RECONCILE ->
-                "Semel asks the target again as soon as it has the credentials to. This cannot cause a second effect.";
+                Explanation.hasOutlivedApproval(operation, now)
+                        ? "Semel only looks it up, if its route has a look-up, because a resend needs a valid approval."
+                        : "Semel asks the target again as soon as it has the credentials to. This cannot cause a second effect.";
             case COMPLETED -> completion(operation, after, now);
             case NOT_APPLIED -> release(operation, after);
             case FALSE_BLOCK ->
@@ -105,6 +107,9 @@ final class AvailableDecisions {
         }
         String next = after.state() == State.AWAITING_APPROVAL
                 ? "It goes back for approval, and can then be sent again."
+                        + (after.saved() == null || DeliveryTransitions.isPending(after)
+                                ? ""
+                                : " That needs the agent.")
                 : DeliveryTransitions.isPending(after)
                         ? "Semel sends it again, right away."
                         : "The agent's next request is sent.";

@@ -233,15 +233,15 @@ final class Explanation {
                 + (resent
                         ? " Resending it under the same provider key has not settled it."
                         : " It has not been sent again.")
-                + endOfResends(operation, clock);
+                + (hasOutlivedApproval(operation, clock.now())
+                        ? " Its approval has run out, so Semel no longer resends it."
+                        : "");
     }
 
-    private static String endOfResends(Operation unknown, LocalClock clock) {
+    /** Whether an unknown has a provider key, and lacks the valid approval that a resend under it needs. */
+    static boolean hasOutlivedApproval(Operation unknown, long now) {
         Approval approval = unknown.approval();
-        long end = approval == null || unknown.sends().providerKey() == null ? 0 : approval.expiresAt();
-        return end == 0 || clock.now() < end
-                ? ""
-                : " Its approval ran out " + clock.at(end) + ", so Semel no longer resends it.";
+        return unknown.sends().providerKey() != null && approval != null && !approval.covers(unknown.revision(), now);
     }
 
     private static String missingKey(Operation operation) {

@@ -14,6 +14,6 @@ class ExplanationTest {
 
         assertThat(Explanation.of(unknown, LocalClock.of(null, end - 1))).endsWith("It has not been sent again.");
         assertThat(Explanation.of(unknown, LocalClock.of(null, end)))
-                .endsWith("Its approval ran out at 09:00 UTC, so Semel no longer resends it.");
+                .endsWith("Its approval has run out, so Semel no longer resends it.");
     }
 }

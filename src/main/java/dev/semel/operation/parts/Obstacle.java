@@ -6,7 +6,7 @@ import java.util.Locale;
 public enum Obstacle {
     SETTLED("the saved request was erased when the operation was completed, refused, denied or cancelled"),
     FAILED("the saved request was erased when its delivery failed"),
-    NOT_SAVED("the request is too large to save, or its login belongs to a connection"),
+    NOT_SAVED("a request is not saved if it is over 256 KiB, or logs in by NTLM or Kerberos"),
     CREDENTIAL_EXPIRED("the request's token has expired"),
     CREDENTIAL_REFUSED("the target no longer accepts the request's credential, signature or session"),
     TOO_OLD("the saved request passed its route's max-age"),
