@@ -38,7 +38,11 @@ final class Cluster implements AutoCloseable {
 
     Cluster(Manifests manifests) {
         this.manifests = manifests;
-        node.ip("link add pods type bridge", "address add " + NODE + "/24 dev pods", "link set pods up");
+        // A bridge without a MAC address takes its ports' lowest, so a new pod could outdate the others' ARP entries.
+        node.ip(
+                "link add pods address 02:00:00:00:00:01 type bridge",
+                "address add " + NODE + "/24 dev pods",
+                "link set pods up");
         var names = new StringBuilder("127.0.0.1 localhost\n");
         for (JsonNode service : manifests.all("Service")) {
             String name = Manifests.name(service);
