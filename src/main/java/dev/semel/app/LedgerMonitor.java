@@ -15,7 +15,7 @@ record LedgerMonitor(Vertx vertx, Ledger ledger, LedgerGauges gauges, Readiness 
     private static final long SOON_MILLIS = TimeUnit.MINUTES.toMillis(15);
 
     private static final Query OLDEST_APPROVED = Query.inView(Query.View.APPROVED, true, null, 1);
-    private static final Query OLDEST_UNDELIVERED = Query.stoppedDeliveries(1);
+    private static final Query OLDEST_UNDELIVERED = Query.oldestWaiting(Query.UNDELIVERED);
 
     /** Looks now, and goes on looking until Semel stops. Never fails. */
     Future<Void> look() {

@@ -36,8 +36,7 @@ record OperationList(Ledger ledger) {
         Future<Integer> approvals =
                 count(Set.of(State.AWAITING_APPROVAL), request.grant().operator());
         Future<Integer> unknowns = count(Set.of(State.UNKNOWN), request.grant().operator());
-        Future<Integer> stopped =
-                count(Set.of(State.READY, State.FAILED), request.grant().operator());
+        Future<Integer> stopped = count(Query.UNDELIVERED, request.grant().operator());
         return Future.all(approvals, unknowns, stopped)
                 .map(all -> JsonNodeFactory.instance
                         .objectNode()
@@ -48,8 +47,7 @@ record OperationList(Ledger ledger) {
     }
 
     private Future<Integer> count(Set<State> states, Operator operator) {
-        Query all = new Query(
-                Query.View.WAITING, states, Set.of(), null, null, null, true, null, 1, null, Query.Narrowing.NONE);
+        Query all = Query.oldestWaiting(states);
         List<Future<Integer>> counts = operator.accounts().isEmpty()
                 ? List.of(ledger.count(all.within(operator.routes(), null)))
                 : operator.accounts().stream()

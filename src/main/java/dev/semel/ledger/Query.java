@@ -29,6 +29,9 @@ public record Query(
     /** The states in which every operation is in the view {@code WAITING}. */
     public static final Set<State> NEEDING_A_PERSON = Set.of(State.AWAITING_APPROVAL, State.UNKNOWN);
 
+    /** The states in which only an operation whose delivery has stopped is in that view. */
+    public static final Set<State> UNDELIVERED = Set.of(State.READY, State.FAILED);
+
     public Query inEvent(@Nullable String name) {
         return new Query(view, states, routes, account, intent, resultId, oldestFirst, cursor, limit, name, narrowing);
     }
@@ -96,10 +99,9 @@ public record Query(
                 View.ALL, states, Set.of(), null, null, null, oldestFirst, cursor, limit, null, Narrowing.NONE);
     }
 
-    /** The operations that {@link Operation#hasStoppedDelivery}, oldest first. */
-    public static Query stoppedDeliveries(int limit) {
-        Set<State> states = Set.of(State.READY, State.FAILED);
-        return new Query(View.WAITING, states, Set.of(), null, null, null, true, null, limit, null, Narrowing.NONE);
+    /** The oldest operation in these states that needs a person. */
+    public static Query oldestWaiting(Set<State> states) {
+        return new Query(View.WAITING, states, Set.of(), null, null, null, true, null, 1, null, Narrowing.NONE);
     }
 
     public static Query inView(View view, boolean oldestFirst, @Nullable String cursor, int limit) {
