@@ -23,6 +23,7 @@ import org.jspecify.annotations.Nullable;
  * @param providerKeyLocks whether the target never runs two requests with one key at once
  * @param providerKeyLength how many hex digits a key that Semel makes has, up to 32; 0 for a UUID
  * @param clientKey the provider key that the client itself put in the request
+ * @param unroutedSlot the slot that its event would give it with no route; empty if there is no other
  * @param former null if format 1 named and hashed this request just as it is now
  */
 public record Proposal(
@@ -41,6 +42,7 @@ public record Proposal(
         boolean providerKeyLocks,
         int providerKeyLength,
         @Nullable String clientKey,
+        String unroutedSlot,
         @Nullable Former former) {
     /**
      * The request as records of format 1 know it.
@@ -77,6 +79,7 @@ public record Proposal(
                 providerKeyLocks,
                 providerKeyLength,
                 clientKey,
+                unroutedSlot,
                 newFormer);
     }
 
@@ -87,9 +90,10 @@ public record Proposal(
     /** Where it may lie under no route, outside its event, or in format 1. */
     public List<String> otherSlots() {
         String header = revision.hashes().headerSlot();
-        return header.isEmpty()
+        return header.isEmpty() && unroutedSlot.isEmpty()
                 ? formerSlots()
-                : Stream.concat(formerSlots().stream(), Stream.of(header))
+                : Stream.concat(formerSlots().stream(), Stream.of(header, unroutedSlot))
+                        .filter(other -> !other.isEmpty() && !other.equals(slot))
                         .distinct()
                         .toList();
     }

@@ -218,7 +218,8 @@ final class Router {
             mayHaveDodged |= skippedEnforced;
             throw Mcp.callInBatch();
         }
-        RoutedWrite write = RoutedWrite.of(request.view(), request.dialect(), policy.namespace);
+        RoutedWrite write =
+                RoutedWrite.of(request.view(), configuration.fallback(), request.dialect(), policy.namespace);
         return policy.observed().include(route())
                 ? new RouteDecision.Observe(route().name, write.asObserved(), null)
                 : new RouteDecision.Protect(write);

@@ -15,7 +15,10 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.UUID;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -31,6 +34,8 @@ class CompactionIT extends Scenario {
     private static final String EDITED = ROUTES + """
               - {name: edited, match: POST localhost/edited, key: .body.customer}
               - {name: ignoring, match: POST localhost/ignoring, ignore: .body.total}
+              - {name: customers, match: POST localhost/customers, key: .body.customer}
+              - {name: shops, match: POST localhost/shops, account: '.headers["x-shop"]'}
             """;
 
     private final List<String> old = new ArrayList<>();
@@ -63,7 +68,8 @@ class CompactionIT extends Scenario {
                 refusals(),
                 superseding(),
                 corrections(),
-                edits());
+                edits(),
+                firstRouteOfAnEventsWrite());
         semel.close();
         Files.writeString(routes, EDITED);
         semel = setup.start();
@@ -208,6 +214,17 @@ class CompactionIT extends Scenario {
             assertDone(renamed, first);
             assertDone(renamed.without("Semel-Intent"), first);
             assertDone(rehashed, second);
+        };
+    }
+
+    private Runnable firstRouteOfAnEventsWrite() {
+        Map<Request, Reply> firsts = Stream.of("/customers", "/ignoring", "/shops")
+                .map(path -> unkeyed(path).with("X-Shop", "a").with("Semel-Event", "ticket-8"))
+                .collect(Collectors.toMap(order -> order, this::sendOld));
+        return () -> {
+            firsts.forEach(this::assertDone);
+            assertCreated(send(unkeyed("/shops").with("X-Shop", "b").with("Semel-Event", "ticket-8")));
+            assertCreated(send(unkeyed("/ignoring").with("X-Shop", "a").with("Semel-Event", "ticket-9")));
         };
     }
 

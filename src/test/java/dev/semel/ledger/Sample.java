@@ -144,6 +144,7 @@ public final class Sample {
                 true,
                 0,
                 key,
+                "",
                 null);
     }
 

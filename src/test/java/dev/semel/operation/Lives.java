@@ -88,6 +88,7 @@ public final class Lives {
                     locks,
                     0,
                     clientKey,
+                    "",
                     null);
         }
 

@@ -181,6 +181,7 @@ class ReidentificationTest {
                 true,
                 0,
                 null,
+                "",
                 null);
         return Admission.first(old, Arrival.at(0), 0, new Random(1)).operation();
     }

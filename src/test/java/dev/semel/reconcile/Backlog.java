@@ -101,7 +101,7 @@ final class Backlog implements Timers, LookUp {
         for (int i = 0; i < count; i++) {
             String slot = HexFormat.of().toHexDigits(random.nextLong()).repeat(2);
             Proposal proposal = new Proposal(
-                    slot, true, subject, revision, terms, 1_000, false, 1, false, 0, 1, 0, true, 0, null, null);
+                    slot, true, subject, revision, terms, 1_000, false, 1, false, 0, 1, 0, true, 0, null, "", null);
             Operation sent = Admission.first(proposal, new Arrival(now, false, null, null, null), now, random)
                     .operation();
             store(AttemptTransitions.settle(sent, sent, lost, now).orElseThrow());

@@ -84,6 +84,7 @@ record FakeWrite(World world, Exchange exchange, Proposal proposal) implements W
                 route.keyLocks(),
                 0,
                 clientKey,
+                "",
                 null);
         return new FakeWrite(world, exchange, proposal);
     }

@@ -50,11 +50,16 @@ public final class RequestView {
     private boolean eventIsRead;
 
     public RequestView(Route route, @Nullable RoutePattern match, ParsedRequest request, Limits limits) {
+        this(route, match, request, limits, new ContentHashes(request));
+    }
+
+    private RequestView(
+            Route route, @Nullable RoutePattern match, ParsedRequest request, Limits limits, ContentHashes contents) {
         this.route = route;
         this.match = match;
         this.request = request;
         this.limits = limits;
-        contents = new ContentHashes(request);
+        this.contents = contents;
     }
 
     /** The name of the request's event, or null. Throws {@link InvalidRequest} for a bad one. */
@@ -94,6 +99,11 @@ public final class RequestView {
 
     RequestView of(ParsedRequest other) {
         return other.equals(request) ? this : new RequestView(route, match, other, limits);
+    }
+
+    /** As it is seen if no route matches. The two views share their hashes of the body. */
+    RequestView under(Route fallback) {
+        return new RequestView(fallback, null, request, limits, contents);
     }
 
     private static Supplier<RequestView> reader(

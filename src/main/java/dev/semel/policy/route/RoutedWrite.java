@@ -61,7 +61,7 @@ public record RoutedWrite(
     private static final Pattern WAIT = Pattern.compile("(?i)(?:^|,)\\s*+wait\\s*+=\\s*+\"?(\\d++)\"?\\s*+(?:[,;]|$)");
 
     /** Throws {@link InvalidRequest} if the request lacks what its route needs. */
-    public static RoutedWrite of(RequestView view, ErrorDialect dialect, String namespace) {
+    public static RoutedWrite of(RequestView view, Route fallback, ErrorDialect dialect, String namespace) {
         Route route = view.route();
         Request call = view.call();
         Credentials credentials = view.credentials();
@@ -113,6 +113,7 @@ public record RoutedWrite(
                 route.providerKey == null || route.providerKey.locks(),
                 route.providerKey == null ? 0 : route.providerKey.length(),
                 route.providerKey == null ? null : route.providerKey.clientsOwn(view),
+                UnroutedIdentity.slot(view, fallback, envelope, namespace),
                 former);
         Optional<LookUp> lookUp = RouteLookUp.of(route, view.limits());
         return new RoutedWrite(
