@@ -21,11 +21,17 @@ settings: {}
 # OpenTelemetry's variables, such as OTEL_EXPORTER_OTLP_ENDPOINT. Headers go into the Secret semel-variables.
 otel: {}
 
+# The roots to trust for the collector, as PEM: --set-file otelCa=ca.pem. The system's if empty.
+otelCa: ""
+
 # Extra roots to trust for targets, as PEM: --set-file upstreamCa=ca.pem
 upstreamCa: ""
 
 # The "ledger" label of this installation's metrics.
 ledger: default
+
+# The values that this upgrade may put back to their defaults, such as egress.mode. Otherwise it takes them for forgotten.
+allowReset: []
 
 secret:
   # Holds redis-password, ledger-key and admin-token. Helm never changes or deletes it.
@@ -85,7 +91,7 @@ redis:
   resources:
     requests: {cpu: 100m, memory: 1Gi}
     limits: {memory: 1Gi}
-  # Kubernetes does not let these two change after the installation.
+  # At least three times maxmemory. Kubernetes does not let an upgrade change these two: see docs/helm.md#a-larger-redis.
   storage:
     size: 4Gi
     className: ""

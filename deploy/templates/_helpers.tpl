@@ -88,9 +88,27 @@ app.kubernetes.io/managed-by: {{ .Release.Service }}
   {{- end }}
 {{- end }}
 {{- if .Values.upstreamCa }}{{ $_ := set $settings "SEMEL_UPSTREAM_CA" "/run/semel/routes/upstream-ca.pem" }}{{ end }}
+{{- if .Values.otelCa }}{{ $_ := set $settings "OTEL_EXPORTER_OTLP_CERTIFICATE" "/run/semel/routes/otel-ca.pem" }}{{ end }}
 {{- range $name, $value := merge dict .Values.settings .Values.otel }}
   {{- /* toString would write a large number as 1e+06. */}}
   {{- $_ := set $settings $name (kindIs "string" $value | ternary $value (toJson $value)) }}
 {{- end }}
 {{- toJson $settings }}
+{{- end }}
+
+{{/* Those of settings/guarded-values.yaml that are not at their defaults. */}}
+{{- define "semel.guardedValues" -}}
+{{- $given := dict }}
+{{- range $name, $guard := .Files.Get "settings/guarded-values.yaml" | fromYaml }}
+  {{- $path := splitList "." $name }}
+  {{- $value := get (get $.Values (first $path)) (last $path) | default $guard.default | toString }}
+  {{- if ne $value $guard.default }}{{ $_ := set $given $name $value }}{{ end }}
+{{- end }}
+{{- toJson $given }}
+{{- end }}
+
+{{/* A size as Kubernetes or Redis writes it, such as 1.5Gi, 4G or 512mb. */}}
+{{- define "semel.bytes" -}}
+{{- $units := dict "M" 1e6 "G" 1e9 "T" 1e12 "Mi" 1048576 "mb" 1048576 "Gi" 1073741824 "gb" 1073741824 "Ti" 1099511627776 }}
+{{- mulf (regexFind "[0-9.]+" .) (get $units (regexFind "[A-Za-z]+" .)) | int64 }}
 {{- end }}

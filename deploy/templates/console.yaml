@@ -3,7 +3,7 @@
 {{- include "semel.configure" (list . $console $claim .Values.console .Values.image) }}
 {{- $_ := set $console.spec.template.metadata.labels "semel.dev/ledger" .Values.ledger }}
 {{- /* Semel reloads its routes, but reads these only when it starts. */}}
-{{- $settings := print (include "semel.settings" .) .Values.externalRedis.ca .Values.upstreamCa }}
+{{- $settings := print (include "semel.settings" .) .Values.externalRedis.ca .Values.upstreamCa .Values.otelCa }}
 {{- $_ = set $console.spec.template.metadata.annotations "checksum/settings" (sha256sum $settings) }}
 {{- /* It outlasts an uninstall, as Redis' volume does, so that a ledger that comes back empty is noticed. */}}
 {{- $_ = set $claim.metadata "annotations" (dict "helm.sh/resource-policy" "keep") }}

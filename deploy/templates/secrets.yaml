@@ -24,6 +24,9 @@
 {{- range list "redis-password" "ledger-key" "admin-token" }}
   {{- if not (get $data .) }}{{ fail (printf "The Secret %s/%s has no %s." $home $name .) }}{{ end }}
 {{- end }}
+{{- if not (regexMatch "^\\x{FEFF}?\\s*([[:xdigit:]]{64}|[-+/\\w]{43}=?)\\s*$" (get $data "ledger-key" | b64dec)) }}
+  {{- fail (printf "The ledger-key of the Secret %s/%s is not 32 bytes in hex or base64, so no Semel would start. Make one with: openssl rand -hex 32" $home $name) }}
+{{- end }}
 
 {{- /* Sidecars get what they need, and never the admin token. */}}
 {{- $copies := dict $name (pick $data "redis-password" "ledger-key") }}

@@ -52,6 +52,13 @@ spec:
       message: >-
         An annotation that begins with semel.dev/ is wrong. sidecar, python-hook and event-per-job take "true" or "false",
         event takes a name, and skip-containers takes names separated by commas.
+    {{- $longest := (include "semel.settings" . | fromJson).SEMEL_MAX_KEY | default "255" | atoi }}
+    - expression: >-
+        [string(variables.annotations[?'semel.dev/event'].orValue(''))].all(event, size(event) <= {{ $longest }}
+          && !event.matches(r'\p{Cc}|(^|[^A-Za-z0-9])(null|undefined|None)($|[^A-Za-z0-9])|[$][({]|[{][{]|\[object Object]'))
+      message: >-
+        Semel would not start with this semel.dev/event. It has over {{ $longest }} characters, a control character, or what
+        stands for a missing value, such as null or a template that was not filled in.
     - expression: >-
         ['event', 'event-per-job', 'python-hook', 'skip-containers'].map(name, 'semel.dev/' + name)
           .all(name, !object.metadata.?labels[?name].hasValue() || name in variables.annotations)

@@ -7,6 +7,8 @@ routes: |
   unmatched: deny
 settings: {SEMEL_MAX_WRITES: 1000000, SEMEL_NO_RELOAD: false}
 otel: {OTEL_EXPORTER_OTLP_ENDPOINT: "http://collector.monitoring:4318"}
+otelCa: "-----BEGIN CERTIFICATE-----\ncollector\n"
+allowReset: [redis.maxmemory]
 upstreamCa: "-----BEGIN CERTIFICATE-----\nupstream\n"
 ledger: payments
 secret: {name: own, managed: false}

@@ -78,10 +78,12 @@ class ChartIT {
                          "SEMEL_REDIS_CA": "/run/semel/routes/redis-ca.pem",
                          "SEMEL_UPSTREAM_CA": "/run/semel/routes/upstream-ca.pem",
                          "SEMEL_LOG_FORMAT": "json", "SEMEL_MAX_WRITES": "1000000", "SEMEL_NO_RELOAD": "false",
+                         "OTEL_EXPORTER_OTLP_CERTIFICATE": "/run/semel/routes/otel-ca.pem",
                          "OTEL_EXPORTER_OTLP_ENDPOINT": "http://collector.monitoring:4318"}""")));
         JsonNode routes = chart.configMap("semel-routes");
         assertThat(routes.get("redis-ca.pem").asText()).endsWith("redis\n");
         assertThat(routes.get("upstream-ca.pem").asText()).endsWith("upstream\n");
+        assertThat(routes.get("otel-ca.pem").asText()).endsWith("collector\n");
         assertThat(routes.get("semel.yaml").asText()).isEqualTo("# {{ not a template }}\nunmatched: deny\n");
     }
 
@@ -107,10 +109,10 @@ class ChartIT {
         Manifests before = render();
         Manifests routes = render("--set", "routes=unmatched: deny");
         Manifests others =
-                render("--set", "settings.SEMEL_MODE=observe,redis.maxmemory=2gb,redis.resources.limits.memory=4Gi");
+                render("--set", "settings.SEMEL_MODE=observe,redis.maxmemory=1gb,redis.resources.limits.memory=2Gi");
 
         assertThat(others.configMap("semel-redis").toString())
-                .contains("--maxmemory 2gb --maxmemory-policy noeviction");
+                .contains("--maxmemory 1gb --maxmemory-policy noeviction");
         assertThat(List.of("semel-console", "semel-redis"))
                 .allSatisfy(name -> assertThat(before.template(name))
                         .isEqualTo(routes.template(name))
@@ -133,6 +135,41 @@ class ChartIT {
         assertThat(template(DEPLOY, "v1", "--set-file", "routes=" + routes, "--set", "settings.SEMEL_CRM=crm")
                         .err())
                 .contains("SEMEL_CRM, which is no flag");
+    }
+
+    @Test
+    void aSettingMayBeWrittenInAnyWayThatSemelReads() {
+        String values = "settings.SEMEL_MODE=Observe,settings.SEMEL_MAX_BODY=32Mi,settings.SEMEL_MAX_URL=4096,"
+                + "settings.SEMEL_DRAIN_TIMEOUT=1 M,settings.SEMEL_NO_RELOAD=on,settings.SEMEL_LOG_LEVEL=,"
+                + "otel.OTEL_EXPORTER_OTLP_PROTOCOL=grpc,otel.OTEL_EXPORTER_OTLP_ENDPOINT=collector:4317";
+
+        assertThat(render("--set", values).configMap("semel-settings").toString())
+                .contains("Observe", "32Mi", "collector:4317");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            operators: [{name: a, token: "${A:-}"}, {name: b, token: "%s"}] | the token of operator 2
+            notify: {url: "https://hooks.example.com", secret: "%s"}        | the secret of notify
+            notify: {url: "%s", format: slack}                              | the URL of a chat
+            """)
+    void aSecretInTheRoutesMustBeAVariable(String routes, String what) {
+        for (String written : List.of("hunter2", "${SECRET:-hunter2}")) {
+            Path file = Scratch.file("semel.yaml", "\uFEFF" + routes.formatted(written) + "\r\n");
+
+            assertThat(template(DEPLOY, "v1", "--set-file", "routes=" + file).err())
+                    .contains("routes holds " + what)
+                    .doesNotContain("hunter2");
+        }
+        render("--set-file", "routes=" + Scratch.file("semel.yaml", routes.formatted("${SECRET:-}")));
+    }
+
+    @Test
+    void noDefaultCountsAsAValueThatWasGiven() {
+        assertThat(named(render().all("ConfigMap"), "semel-settings")
+                        .at("/metadata/annotations/semel.dev~1guarded-values")
+                        .asText())
+                .isEqualTo("{}");
     }
 
     @ParameterizedTest
@@ -159,6 +196,18 @@ class ChartIT {
             agentNamespaces={semel}                          | holds the admin token
             settings.SEMEL_LEDGER_KEY=abc                    | from the Secret semel
             settings.SEMEL_UPSTREAM_PROXY=http://me:pw@proxy | Put it in the Secret semel-variables
+            settings.SEMEL_UPSTREAM_PROXY=me:pw@proxy:3128   | Put it in the Secret semel-variables
+            settings.SEMEL_MODE=dry-run                      | must be protect or observe
+            settings.SEMEL_DRAIN_TIMEOUT=60                  | must be a duration such as 25s
+            settings.SEMEL_MAX_BODY=1.5MB                    | must be a size
+            settings.SEMEL_MAX_WRITES=many                   | must be a whole number
+            settings.SEMEL_NO_RELOAD=never                   | must be true or false
+            settings.SEMEL_UPSTREAM_CA=/etc/ca.pem           | --set-file upstreamCa=ca.pem
+            otel.OTEL_EXPORTER_OTLP_CERTIFICATE=/etc/ca.pem  | --set-file otelCa=ca.pem
+            otel.OTEL_EXPORTER_OTLP_ENDPONT=http://c         | which Semel does not read
+            otel.OTEL_EXPORTER_OTLP_ENDPOINT=collector:4318  | must begin with http
+            otel.OTEL_EXPORTER_OTLP_ENDPOINT=https://c?key=a | cannot have a query
+            allowReset={egress}                              | takes only these: egress.mode
             otel.OTEL_EXPORTER_OTLP_HEADERS=key              | Put it in the Secret semel-variables
             settings.SEMEL_EVENT=all                         | Annotate a pod
             settings.SEMEL_REDIS=redis://own                 | under externalRedis
@@ -172,6 +221,8 @@ class ChartIT {
             redis.maxmemory=1gb                              | Redis would be killed at 1Gi
             externalRedis.url=redis://a\\,redis://b           | set its mode
             externalRedis.url=redis://a\\,b:6379              | does not match pattern
+            redis.resources.limits.memory=500M               | Redis would be killed at 500M
+            redis.maxmemory=2gb,redis.resources.limits.memory=4Gi                     | could fill its disk of 4Gi
             externalRedis.url=redis://a,externalRedis.master=m                        | set its mode
             externalRedis.url=redis://a,externalRedis.ca=-----BEGIN CERTIFICATE-----  | only a rediss:// URL
             egress.mode=reject,egress.rules={add rule inet semel egress accept}        | Begin it with insert

@@ -13,6 +13,7 @@ import dev.semel.harness.Message;
 import dev.semel.harness.Patience;
 import dev.semel.harness.Running;
 import dev.semel.harness.Unchecked;
+import dev.semel.http.Limits;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -77,7 +78,7 @@ class InjectionIT {
     @Test
     void aBarePodGetsSemelAndItsEventAsText() {
         server.kubectl("create", "-n", "open", "-f", "-")
-                .run(pod("annotations: {semel.dev/event: 'ticket $(HOME)'}", "", "")
+                .run(pod("annotations: {semel.dev/event: 'ticket $HOME, annulled'}", "", "")
                         .replace("bare", "stored"))
                 .succeeded();
         JsonNode pod = named(server.get("open", "pods"), "stored");
@@ -232,6 +233,9 @@ class InjectionIT {
             annotations: {semel.dev/event-per-jobs: 'true'} | `` | `` | begins with semel.dev/ is wrong
             annotations: {semel.dev/python-hook: 'yes'} | `` | `` | begins with semel.dev/ is wrong
             annotations: {semel.dev/event: ' '} | `` | `` | begins with semel.dev/ is wrong
+            annotations: {semel.dev/event: 'ticket-{{ id }}'} | `` | `` | stands for a missing value
+            annotations: {semel.dev/event: ticket-None} | `` | `` | stands for a missing value
+            annotations: {semel.dev/event: "a\\tb"} | `` | `` | a control character
             annotations: {semel.dev/event: a, semel.dev/event-per-job: 'true'} | `` | `` | only one of
             """)
     void aPodThatCannotBeProtectedIsRefused(String metadata, String spec, String container, String message) {
@@ -239,6 +243,16 @@ class InjectionIT {
 
         assertThat(result.status()).isNotZero();
         assertThat(result.err()).contains(message);
+    }
+
+    @Test
+    void anEventMayBeAsLongAsSemelAllows() {
+        String event = "annotations: {semel.dev/event: %s}";
+        admit(pod(event.formatted("e".repeat(Limits.DEFAULTS.keyCharacters())), "", ""));
+
+        assertThat(server.admit("open", pod(event.formatted("e".repeat(Limits.DEFAULTS.keyCharacters() + 1)), "", ""))
+                        .err())
+                .contains("over 255 characters");
     }
 
     @Test

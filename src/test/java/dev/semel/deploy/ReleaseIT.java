@@ -11,6 +11,9 @@ import dev.semel.harness.Command;
 import dev.semel.harness.Patience;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
@@ -77,12 +80,14 @@ class ReleaseIT {
         assertThat(release("own", values).err()).contains("Make the Secret own/semel first");
         createSecret("semel", "redis-password=password", "admin-token=token");
         assertThat(release("own", values).err()).contains("has no ledger-key");
-        setLedgerKey("old");
+        setLedgerKey("short");
+        assertThat(release("own", values).err()).contains("is not 32 bytes");
+        setLedgerKey("0a".repeat(32));
         assertThat(release("own", values).err()).contains("third, which does not exist");
         server.createNamespace("third");
         release("own", values).succeeded();
 
-        setLedgerKey("new");
+        setLedgerKey("Ab+/".repeat(10) + "Abc=");
         createSecret("semel-variables", "SEMEL_LEDGER_OLD_KEYS=old", "SEMEL_ADMIN_TOKEN=misplaced");
         JsonNode changed = secret("own", "semel");
         release("own", values).succeeded();
@@ -96,19 +101,28 @@ class ReleaseIT {
     }
 
     @Test
-    void anUpgradeThatForgetsTheLedgerOrTheRoutesIsRefused() {
-        String redis = "injection.enabled=false,externalRedis.url=redis://own:6379";
-        String routes = "injection.enabled=false,routes=unmatched: deny";
+    void anUpgradeThatForgetsWhatProtectsWritesIsRefused() {
         String unmanaged = "--set=secret.managed=false";
-        release("forgetful", redis + "," + routes, unmanaged).succeeded();
+        Map<String, String> refusals = Map.of(
+                "externalRedis.url=redis://own:6379", "would start an empty ledger",
+                "settings.SEMEL_NAMESPACE=prod", "was prod and is now at its default",
+                "secret.name=mine", "another ledger key",
+                "injection.label=example.com/forgetful", "with that label would be unprotected",
+                "egress.mode=redirect", "--set 'allowReset={egress.mode}'",
+                "redis.maxmemory=768mb", "no longer hold its records",
+                "routes=unmatched: deny", "the routes in force would be dropped");
+        release("forgetful", String.join(",", refusals.keySet()), unmanaged).succeeded();
 
-        assertThat(release("forgetful", routes, unmanaged).err()).contains("would start an empty ledger");
-        assertThat(release("forgetful", redis, unmanaged).err()).contains("the routes in force would be dropped");
+        refusals.forEach((forgotten, refusal) -> assertThat(
+                        release("forgetful", without(refusals.keySet(), forgotten), unmanaged)
+                                .err())
+                .contains(refusal));
 
-        server.kubectl("delete", "configmap", "semel-settings", "-n", "forgetful")
-                .run()
+        String fewer = without(refusals.keySet(), "egress.mode=redirect");
+        release("forgetful", fewer + ",allowReset={egress.mode},externalRedis.replicas=1", unmanaged)
                 .succeeded();
-        release("forgetful", "injection.enabled=false,routes=unmatched: protect", unmanaged)
+        assertThat(release("forgetful", fewer, unmanaged).err()).contains("externalRedis.replicas was 1");
+        release("forgetful", fewer + ",externalRedis.replicas=2,routes=unmatched: protect", unmanaged)
                 .succeeded();
     }
 
@@ -143,6 +157,10 @@ class ReleaseIT {
                 .arguments("--set", values)
                 .arguments(more)
                 .run();
+    }
+
+    private static String without(Set<String> values, String one) {
+        return values.stream().filter(value -> !value.equals(one)).collect(Collectors.joining(","));
     }
 
     private static JsonNode secret(String namespace, String name) {

@@ -7,9 +7,12 @@ import dev.semel.runtime.Resources;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -62,10 +65,31 @@ class UnknownVariablesTest {
     }
 
     @Test
-    void theChartsListHasTheFlagsOfServe() throws IOException {
+    void theChartsListHasTheFlagsOfServeAndTheirForms() throws IOException {
+        Map<String, String> forms =
+                Flags.parser(Main.commands().get("serve").get(), Map.of()).getCommandSpec().options().stream()
+                        .collect(Collectors.toMap(
+                                option -> Variables.nameOf(option.longestName()), option -> formOf(option.type())));
+
         assertThat(Files.readAllLines(Path.of("deploy/settings/variables.txt")))
                 .filteredOn(line -> !line.startsWith("#"))
-                .containsExactlyInAnyOrderElementsOf(variablesOf(Set.of("serve")));
+                .containsExactlyInAnyOrderElementsOf(variablesOf(Set.of("serve")).stream()
+                        .map(name -> (name + " " + forms.getOrDefault(name, "")).strip())
+                        .toList());
+    }
+
+    private static String formOf(Class<?> type) {
+        if (type.isEnum()) {
+            return Stream.of(type.getEnumConstants())
+                    .map(choice -> choice.toString().toLowerCase(Locale.ROOT))
+                    .collect(Collectors.joining(" or "));
+        }
+        return Map.<Class<?>, String>of(
+                        Duration.class, "a duration such as 25s",
+                        Quantities.Size.class, "a size such as 16MiB",
+                        int.class, "a whole number",
+                        boolean.class, "true or false")
+                .getOrDefault(type, "");
     }
 
     private static List<String> variablesOf(Set<String> commands) {
