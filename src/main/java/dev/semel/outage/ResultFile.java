@@ -30,9 +30,17 @@ public record ResultFile(List<ResultRow> rows, String cursor, String rest) {
     private static final Pattern NOTHING = Pattern.compile(
             "(?i)#(n/a|nv|n/d|name\\?|[a-z/0]+!|#+)|n/?a|nan|null|none|\\\\N|no|missing|unknown|not[ _-]?(found|applied)|[-–—?]+");
 
+    /** No list has every way to say that, so plain words in any language are doubted, and so is a formula's 0. */
+    private static final Pattern REMARK =
+            Pattern.compile("0|(?:(?:\\p{Lu}?+\\p{Ll}++|\\p{Lu}++|\\p{Lo}++)(?:[ .,!?/'’]++|$))++");
+
     /** 1.2E+17, 1234.0, 1,234, and a number of which only the 15 digits that a spreadsheet keeps are left. */
     private static final Pattern REWRITTEN_NUMBER = Pattern.compile(
             "\\d([.,]\\d+)?[eE]\\+\\d+|\\d+[.,]0+|\\d{1,3}([, \\u00a0\\u202f]\\d{3})+(\\.\\d+)?|[1-9]\\d{14}00+");
+
+    /** 2-Jan, Jan-27 and 02/01/2027. */
+    private static final Pattern REWRITTEN_DATE = Pattern.compile(
+            "\\d{1,2}-\\p{Lu}\\p{Ll}{2}(-\\d{2,4})?|\\p{Lu}\\p{Ll}{2}-\\d{2}|\\d{1,2}([/.])\\d{1,2}\\2\\d{4}");
 
     /**
      * One row that is not blank.
@@ -105,6 +113,13 @@ public record ResultFile(List<ResultRow> rows, String cursor, String rest) {
                     : "It names several operations.";
             return new ResultRow(row.line(), null, "", problem);
         }
+        if (hidesOtherRows(cells, references.get(0))) {
+            return new ResultRow(
+                    row.line(),
+                    references.get(0),
+                    "",
+                    "A quote in it takes in the lines below, which name other operations. Remove or double that quote.");
+        }
         String written;
         boolean tooMany;
         if (layout.resultColumn() == FileLayout.NONE) {
@@ -123,6 +138,13 @@ public record ResultFile(List<ResultRow> rows, String cursor, String rest) {
         return new ResultRow(row.line(), references.get(0), problem == null ? plain(written) : "", problem);
     }
 
+    /** A stray quote, as in 5", makes one cell of all the rows up to the next. */
+    private static boolean hidesOtherRows(List<String> cells, String own) {
+        List<String> laterLines =
+                cells.stream().flatMap(cell -> cell.lines().skip(1)).toList();
+        return references(laterLines).stream().anyMatch(reference -> !reference.equals(own));
+    }
+
     /** An id that is marked as text is taken at its word. */
     private static @Nullable String problem(String written) {
         String id = plain(written);
@@ -139,8 +161,13 @@ public record ResultFile(List<ResultRow> rows, String cursor, String rest) {
         if (NOTHING.matcher(written).matches() || OperationId.parse(written).isPresent()) {
             return shown + " is not a result id.";
         }
+        if (REMARK.matcher(written).matches()) {
+            return shown + " looks like a remark, and not a result id. If the id is right, put ' before it.";
+        }
         return REWRITTEN_NUMBER.matcher(written).matches()
-                ? shown + " looks like a number that a spreadsheet has rewritten. Format the column as text and fill it"
+                        || REWRITTEN_DATE.matcher(written).matches()
+                ? shown
+                        + " looks like a number or a date that a spreadsheet has rewritten. Format the column as text and fill it"
                         + " again. If the id is right, put ' before it."
                 : null;
     }

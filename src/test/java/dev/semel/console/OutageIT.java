@@ -166,8 +166,8 @@ class OutageIT {
                 lines.get(3).replaceFirst(",,", ",pay_c,"),
                 lines.get(3).replaceFirst(",,", ",pay_d,"),
                 lines.get(4),
-                lines.get(5).replaceFirst(",,", ",same,"),
-                lines.get(6).replaceFirst(",,", ",same,"));
+                lines.get(5).replaceFirst(",,", ",pay_same,"),
+                lines.get(6).replaceFirst(",,", ",pay_same,"));
         Files.writeString(file, "\uFEFF" + filled, StandardCharsets.UTF_16LE);
         assertThat(ops("export", file).err()).contains("exists already");
 
@@ -196,11 +196,11 @@ class OutageIT {
                                 "--outcome",
                                 "completed",
                                 "--result-id",
-                                "same",
+                                "pay_same",
                                 "--note",
                                 "n")
                         .succeeded()
                         .out())
-                .contains("Warning: 2 other operations of this route have the result id same");
+                .contains("Warning: 2 other operations of this route have the result id pay_same");
     }
 }

@@ -48,6 +48,14 @@ class ResultFileTest {
             $A,                   | no result id
             $A,#N/A               | not a result id
             $A,Not found          | not a result id
+            $A,Not Found.         | looks like a remark
+            $A,nicht in CRM       | looks like a remark
+            $A,n.a.               | looks like a remark
+            $A,FALSE              | looks like a remark
+            $A,未找到             | looks like a remark
+            $A,0                  | looks like a remark
+            $A,2-Jan              | spreadsheet has rewritten
+            $A,02/01/2027         | spreadsheet has rewritten
             $A,1.23457E+17        | spreadsheet has rewritten
             $A,1234.0             | spreadsheet has rewritten
             $A,"1,234"            | spreadsheet has rewritten
@@ -63,6 +71,21 @@ class ResultFileTest {
         assertThat(rows.get(0)).isEqualTo(new ResultRow(2, B, "123456789012345000", null));
         assertThat(rows.get(1).line()).isEqualTo(3);
         assertThat(rows.get(1).problem()).contains(problem);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"cus_NffrFeUfNVHib", "recAbCdEfGh", "OPS-12", "spring-sale", "7", "1.2.3", "'failed"})
+    void anIdMayLackDigitsOrLetters(String id) {
+        assertThat(read("$A," + id)).containsExactly(new ResultRow(1, A, id.replace("'", ""), null));
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"7\" pipe", "7\""})
+    void aStrayQuoteDoesNotHideTheRowsBelowIt(String closing) {
+        List<ResultRow> rows = read("reference,result_id,note\n$A,ord_1,\"5 inch\n$B,ord_2," + closing);
+
+        assertThat(rows).hasSize(1);
+        assertThat(rows.get(0).problem()).contains("takes in the lines below");
     }
 
     @ParameterizedTest
