@@ -12,6 +12,7 @@ import java.text.Normalizer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -23,7 +24,13 @@ final class SearchWords {
                     .maxNumberLength(Integer.MAX_VALUE)
                     .build())
             .build();
-    private static final Pattern ACCENTS = Pattern.compile("[\\u0300-\\u036f]");
+
+    /** The letters whose marks Unicode does not take apart. */
+    private static final Map<String, String> STROKED =
+            Map.of("ł", "l", "ø", "o", "đ", "d", "ħ", "h", "ı", "i", "ß", "ss");
+
+    private static final Pattern ACCENTS =
+            Pattern.compile("[\\u0300-\\u036f" + String.join("", STROKED.keySet()) + "]");
     private static final Pattern SPACES = Pattern.compile("[\\s\\p{Z}]+");
     private static final Pattern OUTER_PUNCTUATION = Pattern.compile("^[\\p{P}\\p{Sc}]+|[\\p{P}\\p{Sc}]+$");
     private static final Pattern START_OF_ID = Pattern.compile("(op_|semel)[0-9a-f]+");
@@ -113,7 +120,7 @@ final class SearchWords {
         for (int at = 0; at < lower.length(); at++) {
             if (lower.charAt(at) > '~') {
                 return ACCENTS.matcher(Normalizer.normalize(lower, Normalizer.Form.NFD))
-                        .replaceAll("");
+                        .replaceAll(accent -> STROKED.getOrDefault(accent.group(), ""));
             }
         }
         return lower;

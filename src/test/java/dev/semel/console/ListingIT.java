@@ -77,12 +77,14 @@ class ListingIT {
 
     @Test
     void searchFindsWordsOfTheSummaryAndParametersButNothingMasked() {
-        String body = "{\"to\":\"Zoë Müller-Quist\",\"amount\":7340021.5,\"city\":\"東京都港区\",\"card\":\"cardsecret\"}";
+        String body =
+                "{\"to\":\"Zoë Müller-Quist, Łódź, Ørstedstraße\",\"amount\":7340021.5,\"city\":\"東京都港区\",\"card\":\"cardsecret\"}";
         String id = id(desk.held(desk.payment(newIntent(), body, "acme").with("Semel-Event", "nightly-zebra")));
 
         assertThat(List.of(
                         "Quist",
                         "zoe MULLER",
+                        "lodz orstedstrasse",
                         "“Müll”",
                         "$7340021",
                         "7340021.5 payment",
