@@ -151,8 +151,12 @@ final class Explanation {
         String delay = operation.nextAttemptAt() > clock.now()
                 ? " The next try is allowed " + clock.at(operation.nextAttemptAt()) + "."
                 : "";
+        List<JournalEntry> journal = operation.journal();
+        String why = operation.endsWith(JournalEntry.Kind.NOT_SENT)
+                ? " What held it up: " + journal.get(journal.size() - 1).detail() + "."
+                : "";
         return " has had no effect at " + target(operation) + " so far. "
-                + (delivered ? "Semel sends it by itself." : "It can be sent when the agent repeats it.") + delay;
+                + (delivered ? "Semel sends it by itself." : "It can be sent when the agent repeats it.") + why + delay;
     }
 
     private static String completed(Operation operation, Status.Completed completed, LocalClock clock) {

@@ -39,6 +39,7 @@ final class SendChecks {
     private @Nullable Reading reading;
     private Outcome.@Nullable TryLater unreadable;
     private boolean staleCredential;
+    private boolean needsApproval;
     private int reads;
 
     SendChecks(GateServices services, Write write, Caller caller) {
@@ -71,6 +72,7 @@ final class SendChecks {
                     ? CheckTransitions.undeliverable(before, unreadable, staleCredential, ledger.now())
                     : CheckTransitions.unreadable(found, before, unreadable, staleCredential, ledger.now());
         }
+        needsApproval = admission.reason() == Reason.APPROVAL_REQUIRED;
         Reading valid = readingFor(before);
         if (valid == null) {
             Admission held = CheckTransitions.unread(found, before, ledger.now());
@@ -171,7 +173,10 @@ final class SendChecks {
     }
 
     private Future<Void> giveUp(String why, long retryAt) {
-        unreadable = new Outcome.TryLater(retryAt, "its precondition could not be read: " + why);
+        unreadable = new Outcome.TryLater(
+                retryAt,
+                "its precondition could not be read: " + why
+                        + (needsApproval ? "; once it is read, the write needs approval" : ""));
         return Future.succeededFuture();
     }
 }

@@ -142,6 +142,21 @@ class PreconditionIT extends Scenario {
     }
 
     @Test
+    void aWriteThatIsNotYetApprovedSaysSoWhileItCannotBeRead() {
+        target.script(READS, Fault.refuse(503), Fault.refuse(503));
+
+        Reply large = send(refund(500));
+        Reply small = send(refund(40).key("small"));
+
+        assertError(large, 503, "not_sent");
+        assertThat(List.of(
+                        large.json().get("detail"),
+                        semel().operation(large.operation()).get("explanation")))
+                .allSatisfy(text -> assertThat(text.asText()).contains("once it is read, the write needs approval"));
+        assertThat(small.text()).contains("could not be read").doesNotContain("needs approval");
+    }
+
+    @Test
     void aDeliveryReadsItTooAndEndsIfItFails() {
         Reply held = send(write("/saved", 500));
         status = "disputed";
