@@ -5,6 +5,7 @@ import dev.semel.ledger.LedgerUnavailable;
 import dev.semel.ledger.Query;
 import dev.semel.operation.Aliases;
 import dev.semel.operation.Operation;
+import dev.semel.operation.ReconcileTransitions;
 import dev.semel.operation.parts.State;
 import dev.semel.policy.Reidentification;
 import dev.semel.runtime.Offloader;
@@ -162,7 +163,14 @@ public final class RouteEdits {
                         open,
                         current -> alias.filter(same -> current.revision().isSameAs(open.revision()))
                                 .flatMap(name -> Aliases.adopt(current, name, ledger.now()))))
-                .compose(written -> offloader.call(() -> renaming.isLeftBehind(open)));
+                .compose(written -> offerLookUp(open))
+                .compose(offered -> offloader.call(() -> renaming.isLeftBehind(open)));
+    }
+
+    private Future<?> offerLookUp(Operation open) {
+        return open.terms().reconcilable() || !renaming.hasLookUp(open)
+                ? Future.succeededFuture()
+                : ledger.update(open, current -> ReconcileTransitions.gainLookUp(current, ledger.now()));
     }
 
     /** A pod's home is new each time, so the latest completed key of each route is asked too. */

@@ -107,7 +107,7 @@ public record Observation(Operation stored) {
                         null,
                         asked.parameters(),
                         RequestHashes.NONE),
-                new RecordSettings(keepAnswer, RecordSettings.OBSERVED_FOR, 0, 0, false, false),
+                new RecordSettings(keepAnswer, RecordSettings.OBSERVED_FOR, 0, 0, false, ""),
                 status,
                 at,
                 at,

@@ -61,7 +61,7 @@ public record SearchShape(boolean tls, Destination destination, String path, Lis
         RequestSketch sketch = new RequestSketch(
                 new Subject(Subject.UNMATCHED, tls, destination, null, null),
                 new Revision("", "", "", "GET", path, query, null, null, RequestHashes.NONE),
-                new RecordSettings(0, 0, 0, 0, false, false));
+                new RecordSettings(0, 0, 0, 0, false, ""));
         String slot =
                 new Hash().add("search").add(destination).add(path).add(query).finish();
         return Observation.closed(slot, sketch, new Status.Cancelled(), now, Set.of(), List.of());

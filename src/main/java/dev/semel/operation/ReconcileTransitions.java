@@ -72,6 +72,19 @@ public final class ReconcileTransitions {
                 || current.has(Flag.DUPLICATES);
     }
 
+    /** Its route had no way to settle it when it was sent, and has been given a look-up since. */
+    public static Optional<Operation> gainLookUp(Operation current, long now) {
+        if (current.terms().reconcilable() || !Aliases.isOpen(current)) {
+            return Optional.empty();
+        }
+        OperationBuilder draft = new OperationBuilder(current, now)
+                .adopt(current.subject(), current.revision(), current.terms().asReconcilable());
+        if (current.status() instanceof Status.Unknown unknown) {
+            draft.adjust(unknown.withCheck(Math.max(now, unknown.claimedUntil()), unknown.claimedUntil()));
+        }
+        return Optional.of(draft.done());
+    }
+
     /** Takes the sole right to look the operation up, until {@code until}. */
     public static Optional<Operation> claim(Operation current, long now, long until) {
         if (!(current.status() instanceof Status.Unknown unknown) || now < unknown.claimedUntil()) {

@@ -91,6 +91,10 @@ public final class Reidentification {
                         .isEmpty();
     }
 
+    public boolean hasLookUp(Operation operation) {
+        return policy.lookUp(operation).isPresent();
+    }
+
     /** The name of the route that the operation's request would meet first. */
     public String route(Operation operation) {
         return candidates(operation).get(0).name;

@@ -36,7 +36,7 @@ final class Resends {
         }
         Operation attempt = ReconcileTransitions.resend(unknown, request.proposal(), ledger.now(), random)
                 .orElse(null);
-        if (attempt == null || request.mayMoveProviderKeyOf(unknown) || !isSafeWhateverTheClockDid(unknown, request)) {
+        if (attempt == null || request.mayBeSentUnlike(unknown) || !isSafeWhateverTheClockDid(unknown, request)) {
             return Future.succeededFuture(unknown);
         }
         return attempts.offloader().call(() -> request.outgoing(attempt)).transform(stamped -> {

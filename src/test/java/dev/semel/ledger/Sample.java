@@ -30,7 +30,7 @@ public final class Sample {
     private String route = "orders";
     private String account;
     private boolean needsApproval;
-    private RecordSettings terms = new RecordSettings(24 * HOUR, 90 * 24 * HOUR, HOUR, 0, true, false);
+    private RecordSettings terms = new RecordSettings(24 * HOUR, 90 * 24 * HOUR, HOUR, 0, true, "");
     private String event;
     private boolean randomKey;
     private byte[] parameters = bytes("{\"body\":{\"total\":1}}");
@@ -65,7 +65,7 @@ public final class Sample {
     }
 
     Sample kept(long answer, long key) {
-        terms = new RecordSettings(answer, key, 0, 0, true, false);
+        terms = new RecordSettings(answer, key, 0, 0, true, "");
         return this;
     }
 
@@ -87,7 +87,7 @@ public final class Sample {
     }
 
     Sample repeatWindow(long window) {
-        terms = new RecordSettings(terms.keepAnswer(), terms.keepKey(), HOUR, window, true, false);
+        terms = new RecordSettings(terms.keepAnswer(), terms.keepKey(), HOUR, window, true, "");
         return this;
     }
 

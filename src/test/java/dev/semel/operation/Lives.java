@@ -77,7 +77,7 @@ public final class Lives {
                                     keyed && event == null ? "" : path,
                                     figures,
                                     path)),
-                    new RecordSettings(24 * HOUR, 90 * 24 * HOUR, HOUR, repeatWindow, true, false),
+                    new RecordSettings(24 * HOUR, 90 * 24 * HOUR, HOUR, repeatWindow, true, ""),
                     TIMEOUT,
                     false,
                     sendLimit,

@@ -96,7 +96,7 @@ final class Backlog implements Timers, LookUp {
     void addUnknowns(String host, int count) {
         Subject subject = new Subject("orders", true, new Destination(host, 443), Subject.SINGLE, "key");
         Revision revision = new Revision("d", "f", "c", "POST", "/", null, null, null, RequestHashes.NONE);
-        RecordSettings terms = new RecordSettings(1, 1, 1, 0, true, true);
+        RecordSettings terms = new RecordSettings(1, 1, 1, 0, true, RecordSettings.SOME_STAMP);
         Outcome lost = new Outcome.Lost(UnknownCause.CONNECTION_LOST, "");
         for (int i = 0; i < count; i++) {
             String slot = HexFormat.of().toHexDigits(random.nextLong()).repeat(2);

@@ -122,6 +122,6 @@ record Route(
                 missedWindow,
                 repeatWindow,
                 keyValidFor > 0 || search != Search.NONE,
-                search != Search.NONE);
+                search != Search.NONE ? RecordSettings.SOME_STAMP : "");
     }
 }

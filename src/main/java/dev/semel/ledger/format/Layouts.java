@@ -131,7 +131,7 @@ final class Layouts {
                 missedWindow,
                 repeatWindow,
                 (bits & RECONCILABLE) != 0,
-                (bits & STAMPED) != 0,
+                (bits & STAMPED) != 0 ? RecordSettings.SOME_STAMP : "",
                 (bits & OBSERVED) != 0,
                 RecordSettings.FOREVER,
                 (bits & COMPACT) != 0);

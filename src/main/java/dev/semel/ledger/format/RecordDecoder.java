@@ -75,9 +75,7 @@ public final class RecordDecoder {
                         .withTrace(fields.optional(RecordField.TRACE, Layouts::readTrace)),
                 fields.optional(RecordField.REPEAT_OF, in -> Layouts.id(in.text())),
                 revision(fields),
-                fields.required(RecordField.SETTINGS, Layouts::readSettings)
-                        .withKeepRecord(
-                                fields.orElse(RecordField.KEEP_RECORD, FieldReader::number, RecordSettings.FOREVER)),
+                settings(fields),
                 status,
                 times.createdAt(),
                 times.since(),
@@ -95,6 +93,12 @@ public final class RecordDecoder {
                 stored.etag(),
                 stored.requests(),
                 asNeeded(unreadable, status, journal));
+    }
+
+    private static RecordSettings settings(TaggedFields fields) {
+        RecordSettings settings = fields.required(RecordField.SETTINGS, Layouts::readSettings);
+        return settings.withStamp(fields.orElse(RecordField.STAMP, FieldReader::text, settings.stamp()))
+                .withKeepRecord(fields.orElse(RecordField.KEEP_RECORD, FieldReader::number, RecordSettings.FOREVER));
     }
 
     private static @Nullable Approval approval(TaggedFields fields) {

@@ -96,6 +96,9 @@ public final class RecordEncoder {
         record.putOptional(RecordField.EVENT, operation.subject().event(), Layouts::writeEvent);
         record.putOptional(RecordField.TRACE, operation.subject().trace(), Layouts::writeTrace);
         record.put(RecordField.SETTINGS, out -> Layouts.writeSettings(out, operation.terms()));
+        if (operation.terms().stamped()) {
+            record.put(RecordField.STAMP, out -> out.text(operation.terms().stamp()));
+        }
         if (operation.terms().keepRecord() != RecordSettings.FOREVER) {
             record.put(
                     RecordField.KEEP_RECORD, out -> out.number(operation.terms().keepRecord()));

@@ -34,6 +34,7 @@ enum RecordField {
     ENCRYPTED_PREVIOUS_PARAMETERS(25),
     ENCRYPTED_ANSWER(26),
     HEADER_SLOT(27),
+    STAMP(28),
     DELIVERY(50),
     /** Never stored: without a ledger key, no request is saved. */
     SAVED_REQUEST(51),

@@ -11,6 +11,7 @@ import dev.semel.policy.match.RoutePattern;
 import dev.semel.policy.yaml.Section;
 import dev.semel.policy.yaml.Setting;
 import dev.semel.policy.yaml.SettingLayers;
+import dev.semel.request.Hash;
 import dev.semel.request.InvalidRequest;
 import dev.semel.request.ParsedRequest;
 import java.util.ArrayList;
@@ -28,6 +29,7 @@ public final class Route {
             provider-key stamp lookup precondition approval deliver errors too-large protocol""".split("\\s"));
 
     private static final int MOST_TRIES = 100;
+    private static final int STAMP_DIGITS = 8;
 
     public enum Action {
         PROTECT,
@@ -161,7 +163,10 @@ public final class Route {
                 layers.one("missed-window").map(Setting::duration).orElse(TimeUnit.HOURS.toMillis(1)),
                 layers.one("repeat-window").map(Setting::duration).orElse(0L),
                 providerKey != null || lookUp != null,
-                stamp != null);
+                layers.one("stamp")
+                        .map(value ->
+                                new Hash().add(value.text().strip()).finish().substring(0, STAMP_DIGITS))
+                        .orElse(""));
         Setting given = layers.one("keep-record").orElse(null);
         if (given == null) {
             // The other two may be longer or shorter than this default, and then they decide.

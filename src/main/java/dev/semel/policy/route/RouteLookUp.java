@@ -167,8 +167,10 @@ public record RouteLookUp(Route route, LookUpSettings settings, Limits limits) i
 
     /** What may have hidden the write from the look-up, as the end of a reason; else empty. */
     private String whyMisled(Operation operation, @Nullable Write original, JsonNode request) {
-        if (route.stamp != null && !operation.terms().stamped()) {
-            return "; the write was sent before its route had a stamp";
+        if (!operation.terms().stampsLike(route.recordSettings)) {
+            return operation.terms().stamped()
+                    ? "; the route's stamp has changed since the write was sent"
+                    : "; the write was sent before its route had a stamp";
         }
         boolean masked = original == null
                 && request.toString().contains(Secrets.MASK)

@@ -161,10 +161,11 @@ public record RoutedWrite(
     }
 
     @Override
-    public boolean mayMoveProviderKeyOf(Operation operation) {
+    public boolean mayBeSentUnlike(Operation operation) {
         RequestHashes sent = operation.revision().hashes();
         String rules = proposal().revision().hashes().rules();
-        return sent.areKnown() && !IdentityRules.ofSending(sent.rules()).equals(IdentityRules.ofSending(rules));
+        return !operation.terms().stampsLike(route.recordSettings)
+                || (sent.areKnown() && !IdentityRules.ofSending(sent.rules()).equals(IdentityRules.ofSending(rules)));
     }
 
     @Override

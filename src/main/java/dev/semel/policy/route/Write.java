@@ -24,8 +24,8 @@ public interface Write {
         return proposal().isRevisionOf(operation);
     }
 
-    /** Whether its route has been edited, so that the provider key may not go where it went for this operation. */
-    default boolean mayMoveProviderKeyOf(Operation operation) {
+    /** Whether its route has been edited, so that the provider key or the stamp may not go where they went before. */
+    default boolean mayBeSentUnlike(Operation operation) {
         return false;
     }
 

@@ -88,7 +88,8 @@ final class RandomOperations {
                         maybe(this::bytes),
                         new RequestHashes(text(), text(), text(), text(), several(this::text), text(), text()),
                         maybe(() -> new Reading(number(), flag(), text(), 200, bytes()))),
-                new RecordSettings(number(), number(), number(), number(), flag(), flag()).withKeepRecord(number()),
+                new RecordSettings(number(), number(), number(), number(), flag(), flag() ? text() : "")
+                        .withKeepRecord(number()),
                 status(),
                 number(),
                 number(),
