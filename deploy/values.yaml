@@ -15,7 +15,8 @@ agentNamespaces: []
 # The text of semel.yaml: --set-file routes=semel.yaml. If it is empty, every POST and PATCH is protected.
 routes: ""
 
-# Flags for every Semel, as variables, such as SEMEL_MODE: observe. Those that hold secrets go into the Secret semel-variables.
+# Flags for every Semel, as variables, such as SEMEL_MODE: observe, and the variables that routes uses.
+# Those that hold secrets go into the Secret semel-variables.
 settings: {}
 
 # OpenTelemetry's variables, such as OTEL_EXPORTER_OTLP_ENDPOINT. Headers go into the Secret semel-variables.

@@ -109,6 +109,6 @@ app.kubernetes.io/managed-by: {{ .Release.Service }}
 
 {{/* A size as Kubernetes or Redis writes it, such as 1.5Gi, 4G or 512mb. */}}
 {{- define "semel.bytes" -}}
-{{- $units := dict "M" 1e6 "G" 1e9 "T" 1e12 "Mi" 1048576 "mb" 1048576 "Gi" 1073741824 "gb" 1073741824 "Ti" 1099511627776 }}
-{{- mulf (regexFind "[0-9.]+" .) (get $units (regexFind "[A-Za-z]+" .)) | int64 }}
+{{- $units := dict "m" 1e6 "g" 1e9 "t" 1e12 "mi" 1048576 "mb" 1048576 "gi" 1073741824 "gb" 1073741824 "ti" 1099511627776 }}
+{{- mulf (regexFind "[0-9.]+" .) (get $units (regexFind "[a-z]+" (lower .))) | int64 }}
 {{- end }}

@@ -20,7 +20,10 @@
 {{- range .Files.Lines "settings/variables.txt" }}
   {{- $_ := set $forms (first (splitList " " .)) (rest (splitList " " .) | join " ") }}
 {{- end }}
+{{- $_ := set $forms "SEMEL_DRILL" "none or lose-target-answer or lose-agent-answer" }}
+{{- $_ = set $forms "SEMEL_NAMESPACE" "up to 63 letters, digits, dots, hyphens and underscores" }}
 {{- $patterns := dict
+  $forms.SEMEL_NAMESPACE "[-.\\w]{1,63}"
   "a duration such as 25s" "\\d+ ?(ms|s|m|h)"
   "a size such as 16MiB" "\\d+ ?([kmg]i?)?b?"
   "a whole number" "\\d+"
@@ -29,10 +32,12 @@
   {{- $flag := printf "--%s" (trimPrefix "SEMEL_" $name | lower | replace "_" "-") }}
   {{- $form := get $forms $name }}
   {{- $pattern := get $patterns $form | default (replace " or " "|" $form) }}
-  {{- if contains (printf "- %s=" $flag) ($.Files.Get "sidecar/container.yaml") }}
+  {{- if and (hasKey $forms $name) (contains (printf "- %s=" $flag) ($.Files.Get "sidecar/container.yaml")) }}
     {{- fail (printf "settings has %s, which would have no effect, because the chart gives Semel %s." $name $flag) }}
   {{- else if not (or (hasKey $forms $name) (regexMatch (printf "\\$\\{%s(:-|})" $name) $.Values.routes)) }}
     {{- fail (printf "settings has %s, which is no flag of semel serve, and which routes does not use. For the flags, run: semel serve --help" $name) }}
+  {{- else if and (not (hasKey $forms $name)) (regexMatch "(?i)(token|secret|password|key)$" $name) }}
+    {{- fail (printf "settings has %s, which is named like a secret, and would go into a ConfigMap. Put it in the Secret semel-variables or, if only the console needs it, in semel-operators." $name) }}
   {{- else if and $form (not (regexMatch (printf "(?i)^(%s)?$" $pattern) (get $variables $name | trim))) }}
     {{- fail (printf "%s must be %s, or no Semel would start." $name $form) }}
   {{- end }}
@@ -64,7 +69,8 @@
   {{- if regexMatch "(?i)slack|teams" (toString $routes.notify.format) }}{{ $_ = set $secrets "the URL of a chat" $routes.notify.url }}{{ end }}
 {{- end }}
 {{- range $what, $written := $secrets }}
-  {{- if and $written (not (regexMatch "\\$\\{\\w+(:-)?}" (toString $written))) }}
-    {{- fail (printf "routes holds %s, which would go into ConfigMaps. Write it as ${VARIABLE:-}, and put that in the Secret semel-operators." $what) }}
+  {{- $variable := regexFind "\\$\\{\\w+:-}" (toString $written) | trimAll "${:-}" }}
+  {{- if and $written (or (not $variable) (hasKey $.Values.settings $variable)) }}
+    {{- fail (printf "Sidecars must not get %s in routes. Write it as ${VARIABLE:-}, and put that variable in the Secret semel-operators." $what) }}
   {{- end }}
 {{- end }}

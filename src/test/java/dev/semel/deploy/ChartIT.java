@@ -123,15 +123,15 @@ class ChartIT {
     void settingsMayHoldTheVariablesThatTheRoutesUse() {
         Path routes = Scratch.file("semel.yaml", """
                 routes:
-                  - match: POST ${SEMEL_CRM_HOST}/orders
+                  - match: POST ${CRM_HOST}:${PORT}/orders
                   - match: POST ${SEMEL_SHOP:-shop}/orders
                 """);
-        String used = "settings.SEMEL_CRM_HOST=crm,settings.SEMEL_SHOP=store";
+        String used = "settings.CRM_HOST=crm,settings.PORT=80,settings.SEMEL_SHOP=store";
 
         assertThat(render("--set-file", "routes=" + routes, "--set", used)
                         .configMap("semel-settings")
                         .toString())
-                .contains("SEMEL_CRM_HOST", "SEMEL_SHOP");
+                .contains("CRM_HOST", "SEMEL_SHOP");
         assertThat(template(DEPLOY, "v1", "--set-file", "routes=" + routes, "--set", "settings.SEMEL_CRM=crm")
                         .err())
                 .contains("SEMEL_CRM, which is no flag");
@@ -141,6 +141,7 @@ class ChartIT {
     void aSettingMayBeWrittenInAnyWayThatSemelReads() {
         String values = "settings.SEMEL_MODE=Observe,settings.SEMEL_MAX_BODY=32Mi,settings.SEMEL_MAX_URL=4096,"
                 + "settings.SEMEL_DRAIN_TIMEOUT=1 M,settings.SEMEL_NO_RELOAD=on,settings.SEMEL_LOG_LEVEL=,"
+                + "settings.SEMEL_MAX_KEY=300,settings.SEMEL_NAMESPACE=Prod_eu-1.a,redis.maxmemory=600MB,"
                 + "otel.OTEL_EXPORTER_OTLP_PROTOCOL=grpc,otel.OTEL_EXPORTER_OTLP_ENDPOINT=collector:4317";
 
         assertThat(render("--set", values).configMap("semel-settings").toString())
@@ -154,11 +155,12 @@ class ChartIT {
             notify: {url: "%s", format: slack}                              | the URL of a chat
             """)
     void aSecretInTheRoutesMustBeAVariable(String routes, String what) {
-        for (String written : List.of("hunter2", "${SECRET:-hunter2}")) {
-            Path file = Scratch.file("semel.yaml", "\uFEFF" + routes.formatted(written) + "\r\n");
+        for (String written : List.of("hunter2", "${SECRET:-hunter2}", "${SECRET}", "${GIVEN:-}")) {
+            Path file = Scratch.file("semel.yaml", "\uFEFF" + routes.formatted(written) + "\r\n# ${GIVEN}");
 
-            assertThat(template(DEPLOY, "v1", "--set-file", "routes=" + file).err())
-                    .contains("routes holds " + what)
+            assertThat(template(DEPLOY, "v1", "--set-file", "routes=" + file, "--set", "settings.GIVEN=hunter2")
+                            .err())
+                    .contains("must not get " + what)
                     .doesNotContain("hunter2");
         }
         render("--set-file", "routes=" + Scratch.file("semel.yaml", routes.formatted("${SECRET:-}")));
@@ -187,8 +189,8 @@ class ChartIT {
             secret.managed=true                              | it would replace the ledger key
             agentNamespace={agents}                          | 'agentNamespace' not allowed
             redis.resources.limit.memory=1Gi                 | 'limit' not allowed
-            settings.MODE=observe                            | 'MODE' not allowed
-            settings.SEMEL_mode=observe                      | 'SEMEL_mode' not allowed
+            settings.MODE=observe                            | MODE, which is no flag
+            settings.SEMEL_mode=observe                      | SEMEL_mode, which is no flag
             settings.SEMEL_LEDGR_KEY=abc                     | SEMEL_LEDGR_KEY, which is no flag
             settings.SEMEL_ADMIN_URL=http://console          | SEMEL_ADMIN_URL, which is no flag
             settings.SEMEL_ADMIN_PORT=80                     | the chart gives Semel --admin-port
@@ -199,6 +201,9 @@ class ChartIT {
             settings.SEMEL_UPSTREAM_PROXY=me:pw@proxy:3128   | Put it in the Secret semel-variables
             settings.SEMEL_MODE=dry-run                      | must be protect or observe
             settings.SEMEL_DRAIN_TIMEOUT=60                  | must be a duration such as 25s
+            settings.SEMEL_NAMESPACE=prod/eu                 | must be up to 63 letters
+            settings.SEMEL_DRILL=off                         | must be none or
+            settings.CRM_TOKEN=a,routes=# $\\{CRM_TOKEN}      | is named like a secret
             settings.SEMEL_MAX_BODY=1.5MB                    | must be a size
             settings.SEMEL_MAX_WRITES=many                   | must be a whole number
             settings.SEMEL_NO_RELOAD=never                   | must be true or false
