@@ -11,8 +11,11 @@ let latest = null;
 /** @param {string | null} route */
 const scope = (route) => (route === null ? "all routes" : el("bdi", {}, route));
 
+/** @type {(pauses: PauseChange[], route: string) => boolean} */
+const cover = (pauses, route) => pauses.some((pause) => (pause.route ?? route) === route);
+
 /** @param {string} route */
-export const isPaused = (route) => latest?.paused.some((pause) => (pause.route ?? route) === route) ?? false;
+export const isPaused = (route) => cover(latest?.paused ?? [], route);
 
 export async function refreshPauses() {
   const pauses = await readPauses();
@@ -48,7 +51,14 @@ async function askToResume(route) {
   // Whoever may not list them may still resume.
   const waiting = await readPage({ ...filter, limit: "200" }).catch(() => null);
   const consequence = "A write that waits is then sent when its agent repeats it, or at once if Semel has saved it.";
-  const content = [el("p", {}, consequence), waiting && backlog(waiting, filter)];
+  const staying = (latest?.paused ?? []).filter(
+    (pause) => pause.route !== route && (route === null || pause.route === null),
+  );
+  const released = waiting && { ...waiting, items: waiting.items.filter((item) => !cover(staying, item.action)) };
+  const content = [
+    staying.map((pause) => el("p", {}, el("b", {}, "Sends stay paused on ", scope(pause.route), "."))),
+    !(route !== null && staying.length > 0) && [el("p", {}, consequence), released && backlog(released, filter)],
+  ];
   ask("resume", ["Resume sends on ", scope(route)], content, () => route);
 }
 

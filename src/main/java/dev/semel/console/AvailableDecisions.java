@@ -59,7 +59,7 @@ final class AvailableDecisions {
                                 ? "Yours is the first of two approvals. Nothing is sent until another operator approves too."
                                 : "Exactly these parameters go to " + Explanation.target(operation)
                                         + (DeliveryTransitions.isPending(after)
-                                                ? ", once, right away. Semel sends them even if the agent has gone."
+                                                ? ", once, right away unless sends are paused. Semel sends them even if the agent has gone."
                                                 : ", once, with the agent's waiting or next request."))
                         + lifeOfApproval(operation)
                         + Explanation.earlierDenial(operation)
@@ -111,7 +111,7 @@ final class AvailableDecisions {
                                 ? ""
                                 : " That needs the agent.")
                 : DeliveryTransitions.isPending(after)
-                        ? "Semel sends it again, right away."
+                        ? "Semel sends it again, right away unless sends are paused."
                         : "The agent's next request is sent.";
         return operation.state().mayHaveEffect()
                 ? next + " If the first did take effect, or still does, it will happen twice."

@@ -155,6 +155,14 @@ class SendingInBrowserIT extends InBrowser {
         approveAndSee("Ready");
         desk.decide("approver", unwanted, "approve", revisionOf(unwanted));
 
+        assertThat(desk.semel().api("/api/pause", "{}").status()).isEqualTo(200);
+        browser.awaitText("#pauses", "all routes");
+        browser.click("#pauses .pause:not(:has(b bdi)) button");
+        browser.awaitText("#pause-dialog", "Sends stay paused on payout");
+        assertThat(browser.text("#pause-dialog")).doesNotContain("by itself");
+        browser.click("#pause-dialog .primary");
+        Patience.until("one pause is left", () -> !browser.text("#pauses").contains("all routes"));
+
         browser.click("#pauses button");
         browser.awaitText("#pause-dialog .caution", "Semel sends 2 by itself");
         assertFitsAPhone("resume");
