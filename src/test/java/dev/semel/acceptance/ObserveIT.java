@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.semel.harness.Connection;
 import dev.semel.harness.Fault;
 import dev.semel.harness.MockTarget;
+import dev.semel.harness.Patience;
 import dev.semel.harness.Reply;
 import dev.semel.harness.Request;
 import dev.semel.harness.Stall;
@@ -36,6 +37,14 @@ class ObserveIT extends OnEachLedger {
                 .map(item -> item.path("would").asText() + " "
                         + item.path("duplicate").asText())
                 .containsExactly(wouldAndDuplicate);
+    }
+
+    /** Observations are listed by the millisecond, and several requests can fit into one. */
+    @Override
+    Reply send(Request request) {
+        Reply reply = super.send(request);
+        Patience.sleep(3);
+        return reply;
     }
 
     private Request intended(String path) {
