@@ -22,11 +22,19 @@ public final class ReconcileTransitions {
 
     private ReconcileTransitions() {}
 
-    /** What a request's route says about resending it. */
-    public record ResendRules(long timeout, long keyLasts, boolean keyLocks, int sendLimit) {
+    /**
+     * What a request's route says about resending it.
+     *
+     * @param approvers how many people must have consented; 0 if none
+     */
+    public record ResendRules(long timeout, long keyLasts, boolean keyLocks, int sendLimit, int approvers) {
         public static ResendRules of(Proposal proposal) {
             return new ResendRules(
-                    proposal.timeout(), proposal.providerKeyLasts(), proposal.providerKeyLocks(), proposal.sendLimit());
+                    proposal.timeout(),
+                    proposal.providerKeyLasts(),
+                    proposal.providerKeyLocks(),
+                    proposal.sendLimit(),
+                    proposal.needsApproval() ? proposal.approvers() : 0);
         }
     }
 
@@ -48,8 +56,14 @@ public final class ReconcileTransitions {
     public static boolean allowsResend(Operation current, ResendRules rules, long now) {
         return current.status() instanceof Status.Unknown unknown
                 && now >= unknown.claimedUntil()
+                && !bringsDeadlineForward(current.sends(), rules, now)
                 && !areResendsOver(current, rules, now)
                 && (rules.keyLocks() || now >= current.sends().deadline() + AttemptHistory.TRANSIT_MARGIN);
+    }
+
+    /** Absence is proved from the last deadline, so a timeout that was lowered must wait for the one before. */
+    private static boolean bringsDeadlineForward(AttemptHistory sends, ResendRules rules, long now) {
+        return Math.max(now, sends.sentAt()) + rules.timeout() < sends.deadline();
     }
 
     /**
@@ -67,6 +81,7 @@ public final class ReconcileTransitions {
                 || now + rules.timeout() >= RecordSettings.after(key.firstSentAt(), rules.keyLasts())
                 || (!rules.keyLocks() && unknown.cause() == UnknownCause.INCONCLUSIVE_ANSWER)
                 || sends.ofRevision() >= rules.sendLimit()
+                || rules.approvers() > (approval == null ? 0 : approval.approvers())
                 || (approval != null && !approval.covers(current.revision(), now))
                 || current.has(Flag.SUPERSEDED)
                 || current.has(Flag.DUPLICATES);

@@ -8,6 +8,7 @@ import static dev.semel.operation.Lives.TIMEOUT;
 import static dev.semel.operation.Lives.ended;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.semel.operation.ReconcileTransitions.ResendRules;
 import dev.semel.operation.parts.AttemptHistory;
 import dev.semel.operation.parts.Flag;
 import dev.semel.operation.parts.RecordSettings;
@@ -46,6 +47,28 @@ class ReconcileTransitionsTest {
         assertThat(resend(unknown, T + HOUR - TIMEOUT - 1).orElseThrow().sends().providerKey())
                 .isEqualTo(unknown.sends().providerKey());
         assertThat(resend(unknown, T + HOUR - TIMEOUT)).isEmpty();
+    }
+
+    @Test
+    void aShorterTimeoutDoesNotBringTheDeadlineForward() {
+        ResendRules shorter = new ResendRules(100, HOUR, true, 9, 0);
+        long deadline = unknown.sends().deadline();
+
+        assertThat(ReconcileTransitions.allowsResend(unknown, shorter, deadline - 101))
+                .isFalse();
+        assertThat(ReconcileTransitions.allowsResend(unknown, shorter, deadline - 100))
+                .isTrue();
+        assertThat(resend(unknown, T - 5))
+                .as("by a clock that is a little behind")
+                .isPresent();
+    }
+
+    @Test
+    void aWriteThatNowNeedsApprovalIsNotResent() {
+        assertThat(ReconcileTransitions.areResendsOver(unknown, new ResendRules(TIMEOUT, HOUR, true, 9, 0), T))
+                .isFalse();
+        assertThat(ReconcileTransitions.areResendsOver(unknown, new ResendRules(TIMEOUT, HOUR, true, 9, 1), T))
+                .isTrue();
     }
 
     @Test
