@@ -182,8 +182,13 @@ public final class Policy {
     /** The look-up for an operation whose request is gone, if it is certain which route's that is. */
     public Optional<LookUp> lookUp(Operation operation) {
         String name = operation.subject().route();
+        List<Route> possible = configuration.candidates(operation, route -> true);
         if (name.equals(Subject.UNMATCHED)) {
-            return RouteLookUp.of(configuration.fallback(), limits);
+            // It may have been given its first route since.
+            Route last = possible.get(possible.size() - 1);
+            return last.isFallback() || last.action == Action.PROTECT
+                    ? RouteLookUp.of(last, possible, limits)
+                    : Optional.empty();
         }
         List<Route> candidates =
                 configuration.candidates(operation, route -> route.name.equals(name) && route.action == Action.PROTECT);
@@ -192,7 +197,7 @@ public final class Policy {
                         .distinct()
                         .count()
                 == 1;
-        return certain ? RouteLookUp.of(candidates.get(0), limits) : Optional.empty();
+        return certain ? RouteLookUp.of(candidates.get(0), possible, limits) : Optional.empty();
     }
 
     /** What a passed request can lend to the look-ups of its account, if any route there has both. */

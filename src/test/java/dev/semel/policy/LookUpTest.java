@@ -177,6 +177,43 @@ class LookUpTest {
         assertThat(List.of(Sample.text(one.answer().body()), one.resultId())).containsExactly("{\"order\":7}", "7");
     }
 
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            .body.email == "a+b@c"  | false                  | provesAbsenceAfter=60000
+            .body.email == "x"      | false                  | belongs to another route
+            true                    | .body.email == "a+b@c" | belongs to another route
+            true                    | .headers["x-refund"]   | does not show that the request still belongs
+            """)
+    void aRecordIsLookedUpOnlyByTheRouteThatItWouldMeetNow(String when, String takenBefore, String finding) {
+        Operation operation = operation(ORDER.write(orders(BY_EMAIL)));
+        Policy split = Sample.policy("""
+                routes:
+                  - {name: refunds, match: POST crm.test/orders, when: '%s'}
+                  - name: orders
+                    match: POST crm.test/orders
+                    when: '%s'
+                """.formatted(takenBefore, when) + BY_EMAIL.indent(4));
+
+        assertThat(findingFromTheRecord(split, operation)).contains(finding);
+    }
+
+    @Test
+    void aWriteThatHadNoRouteIsLookedUpByItsFirst() {
+        Operation operation = operation(ORDER.write(Sample.policy("unmatched: protect")));
+
+        assertThat(findingFromTheRecord(orders(BY_EMAIL), operation)).contains("provesAbsenceAfter=60000");
+    }
+
+    private static String findingFromTheRecord(Policy policy, Operation operation) {
+        LookUp lookUp = policy.lookUp(operation).orElseThrow();
+        try {
+            lookUp.call(operation, null, null);
+            return lookUp.read(operation, null, answer(200, "{\"items\":[]}")).toString();
+        } catch (UnusableRequest notAsked) {
+            return notAsked.getMessage();
+        }
+    }
+
     @Test
     void aRecordThatTwoRoutesCouldHaveMadeIsNotLookedUp() {
         Policy policy = Sample.policy("""

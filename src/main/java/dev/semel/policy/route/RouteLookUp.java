@@ -3,7 +3,6 @@ package dev.semel.policy.route;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
-import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.semel.http.Headers;
 import dev.semel.http.Limits;
@@ -12,7 +11,6 @@ import dev.semel.http.Response;
 import dev.semel.operation.LookUpResult;
 import dev.semel.operation.Operation;
 import dev.semel.operation.parts.RecordSettings;
-import dev.semel.operation.parts.Revision;
 import dev.semel.policy.expression.Expression;
 import dev.semel.policy.protocol.ResponseBodies;
 import dev.semel.request.Credentials;
@@ -28,14 +26,20 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Makes a route's look-up and reads its answer. Without the write's request, the record's parameters stand in. */
-public record RouteLookUp(Route route, LookUpSettings settings, Limits limits) implements LookUp {
+/**
+ * Makes a route's look-up and reads its answer. Without the write's request, the record's parameters stand in.
+ *
+ * @param possibleRoutes those that the write may meet, in their order; only its own if its request was at hand
+ */
+public record RouteLookUp(Route route, LookUpSettings settings, List<Route> possibleRoutes, Limits limits)
+        implements LookUp {
     private static final int MOST_CANDIDATES = 10;
     private static final String NEEDS_REPEAT =
             "The look-up needs a part of the request that the record does not keep, so it waits for a repeat.";
 
-    public static Optional<LookUp> of(Route route, Limits limits) {
-        return route.lookUp == null ? Optional.empty() : Optional.of(new RouteLookUp(route, route.lookUp, limits));
+    public static Optional<LookUp> of(Route route, List<Route> possibleRoutes, Limits limits) {
+        return Optional.ofNullable(route.lookUp)
+                .map(settings -> new RouteLookUp(route, settings, possibleRoutes, limits));
     }
 
     @Override
@@ -53,6 +57,11 @@ public record RouteLookUp(Route route, LookUpSettings settings, Limits limits) i
     public Request call(Operation operation, @Nullable Write original, @Nullable Credentials borrowed)
             throws UnusableRequest {
         try {
+            if (original == null
+                    && routeOf(operation).filter(met -> !isLookUpOf(met)).isPresent()) {
+                throw new UnusableRequest(
+                        "The request now belongs to another route, so the look-up waits for a repeat.");
+            }
             Request call = settings.request()
                     .call(
                             request(operation, original),
@@ -67,6 +76,14 @@ public record RouteLookUp(Route route, LookUpSettings settings, Limits limits) i
         } catch (InvalidRequest e) {
             throw new UnusableRequest(e.detail());
         }
+    }
+
+    private Optional<Route> routeOf(Operation operation) {
+        return RecordedRouting.routeOf(operation, possibleRoutes, kept(operation));
+    }
+
+    private boolean isLookUpOf(Route other) {
+        return other.lookUp != null && other.lookUp.place().equals(settings.place());
     }
 
     private static Credentials credentials(@Nullable Write original, @Nullable Credentials borrowed) {
@@ -119,15 +136,22 @@ public record RouteLookUp(Route route, LookUpSettings settings, Limits limits) i
         if (original instanceof RoutedWrite write) {
             return write.freshView().get().document();
         }
-        Revision revision = operation.revision();
-        byte[] parameters = revision.parameters();
-        JsonNode kept = parameters == null ? MissingNode.getInstance() : Json.parse(parameters, limits.jsonDepth() + 1);
+        ObjectNode kept = kept(operation);
         if (settings.reads("headers|claims")
-                || ((!kept.isObject() || kept.has("truncated")) && settings.reads("body|query"))) {
+                || ((kept.isEmpty() || kept.has("truncated")) && settings.reads("body|query"))) {
             throw InvalidRequest.bad(NEEDS_REPEAT);
         }
-        ObjectNode request = kept instanceof ObjectNode object ? object : JsonNodeFactory.instance.objectNode();
-        return request.set("captures", RequestView.captures(route.matchFor(operation), revision.path()));
+        return kept.set(
+                "captures",
+                RequestView.captures(
+                        route.matchFor(operation), operation.revision().path()));
+    }
+
+    private ObjectNode kept(Operation operation) {
+        byte[] parameters = operation.revision().parameters();
+        return parameters != null && Json.parse(parameters, limits.jsonDepth() + 1) instanceof ObjectNode kept
+                ? kept
+                : JsonNodeFactory.instance.objectNode();
     }
 
     @Override
@@ -171,6 +195,9 @@ public record RouteLookUp(Route route, LookUpSettings settings, Limits limits) i
             return operation.terms().stamped()
                     ? "; the route's stamp has changed since the write was sent"
                     : "; the write was sent before its route had a stamp";
+        }
+        if (original == null && routeOf(operation).isEmpty()) {
+            return "; the record does not show that the request still belongs to this route";
         }
         boolean masked = original == null
                 && request.toString().contains(Secrets.MASK)

@@ -115,7 +115,7 @@ public record RoutedWrite(
                 route.providerKey == null ? null : route.providerKey.clientsOwn(view),
                 UnroutedIdentity.slot(view, fallback, envelope, namespace),
                 former);
-        Optional<LookUp> lookUp = RouteLookUp.of(route, view.limits());
+        Optional<LookUp> lookUp = RouteLookUp.of(route, List.of(route), view.limits());
         return new RoutedWrite(
                 route,
                 call,
