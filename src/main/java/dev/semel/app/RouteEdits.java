@@ -6,6 +6,7 @@ import dev.semel.ledger.Query;
 import dev.semel.operation.Aliases;
 import dev.semel.operation.Operation;
 import dev.semel.operation.ReconcileTransitions;
+import dev.semel.operation.parts.RecordSettings;
 import dev.semel.operation.parts.State;
 import dev.semel.policy.Reidentification;
 import dev.semel.runtime.Offloader;
@@ -20,6 +21,7 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -130,27 +132,47 @@ public final class RouteEdits {
     }
 
     private Future<Void> adoptOpen() {
-        return adoptOpen(null, 0).map(count -> {
-            if (count > mostLeftBehind) {
-                mostLeftBehind = count;
-                telemetry.warn(leftBehind(count));
-            }
-            carried.tryComplete();
-            return null;
-        });
+        return adoptAll(this::open, null, 0)
+                .compose(count -> adoptAll(this::saved, null, count))
+                .map(count -> {
+                    if (count > mostLeftBehind) {
+                        mostLeftBehind = count;
+                        telemetry.warn(leftBehind(count));
+                    }
+                    carried.tryComplete();
+                    return null;
+                });
+    }
+
+    /** Some of the operations that are carried over, and the cursor of the next. */
+    private record Batch(List<Operation> items, @Nullable String next) {}
+
+    private Future<Batch> open(@Nullable String cursor) {
+        return ledger.list(Query.inStates(Set.of(State.IN_FLIGHT, State.UNKNOWN), true, cursor, PAGE))
+                .map(page -> new Batch(page.items(), page.next()));
+    }
+
+    /** If a retry went out under a new name, a Semel with the old routes could still deliver the saved copy. */
+    private Future<Batch> saved(@Nullable String cursor) {
+        return ledger.due(Ledger.Queue.DELIVERIES, RecordSettings.FOREVER, cursor, PAGE)
+                .map(page -> new Batch(
+                        page.items().stream()
+                                .filter(each -> !each.state().mayHaveEffect())
+                                .toList(),
+                        page.next()));
     }
 
     /** Gives how many were left behind, with those of the pages before. */
-    private Future<Long> adoptOpen(@Nullable String cursor, long before) {
-        Query open = Query.inStates(Set.of(State.IN_FLIGHT, State.UNKNOWN), true, cursor, PAGE);
-        return ledger.list(open).compose(page -> {
+    private Future<Long> adoptAll(
+            Function<@Nullable String, Future<Batch>> pages, @Nullable String cursor, long before) {
+        return pages.apply(cursor).compose(page -> {
             List<Future<Boolean>> leftBehind =
                     page.items().stream().map(this::adopt).toList();
             return Future.all(leftBehind).compose(done -> {
                 long count = before + leftBehind.stream().filter(Future::result).count();
                 return page.next() == null || stopping.getAsBoolean()
                         ? Future.succeededFuture(count)
-                        : adoptOpen(page.next(), count);
+                        : adoptAll(pages, page.next(), count);
             });
         });
     }

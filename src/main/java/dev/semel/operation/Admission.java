@@ -131,7 +131,7 @@ public record Admission(
         }
         return switch (found.state()) {
             case AWAITING_APPROVAL ->
-                needsMoreApprovers(found, proposal)
+                needsOtherApprovers(found, proposal)
                         ? askForApproval(found, proposal, now)
                         : new Admission(Reason.APPROVAL_REQUIRED, found, false);
             case DENIED -> new Admission(Reason.APPROVAL_DENIED, found, false);
@@ -178,7 +178,7 @@ public record Admission(
         Approval approval = operation.approval();
         boolean lacksConsent =
                 approval == null ? proposal.needsApproval() : !approval.covers(operation.revision(), now);
-        if (lacksConsent || needsMoreApprovers(operation, proposal)) {
+        if (lacksConsent || needsOtherApprovers(operation, proposal)) {
             return askForApproval(operation, proposal, now);
         }
         if (operation.sends().ofRevision() >= proposal.sendLimit()) {
@@ -207,13 +207,25 @@ public record Admission(
         return new Admission(Reason.FORWARDED, reserved, true, false, operation);
     }
 
-    private static boolean needsMoreApprovers(Operation operation, Proposal proposal) {
+    /** Operators have their rights by route, so a write that an edit has moved to another is put before those of that. */
+    private static boolean needsOtherApprovers(Operation operation, Proposal proposal) {
         Approval approval = operation.approval();
-        return approval != null && approval.approvers() < proposal.approvers();
+        return approval != null
+                && (approval.approvers() < proposal.approvers()
+                        || !operation
+                                .subject()
+                                .route()
+                                .equals(proposal.subject().route()));
     }
 
     private static Admission askForApproval(Operation operation, Proposal proposal, long now) {
-        Operation waiting = ApprovalTransitions.ask(operation, proposal.approvalLasts(), proposal.approvers(), now);
+        Operation routed = new OperationBuilder(operation, now)
+                .adopt(
+                        operation.subject().withRoute(proposal.subject().route()),
+                        operation.revision(),
+                        operation.terms())
+                .done();
+        Operation waiting = ApprovalTransitions.ask(routed, proposal.approvalLasts(), proposal.approvers(), now);
         return new Admission(Reason.APPROVAL_REQUIRED, waiting, true, false, operation);
     }
 

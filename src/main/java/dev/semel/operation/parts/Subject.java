@@ -125,6 +125,10 @@ public record Subject(
         return event != null && event.identifies();
     }
 
+    public Subject withRoute(String changed) {
+        return new Subject(changed, tls, destination, account, intent, event, trace);
+    }
+
     public Subject withEvent(@Nullable InEvent changed) {
         return new Subject(route, tls, destination, account, intent, changed, trace);
     }
