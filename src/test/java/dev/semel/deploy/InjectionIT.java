@@ -13,7 +13,6 @@ import dev.semel.harness.Message;
 import dev.semel.harness.Patience;
 import dev.semel.harness.Running;
 import dev.semel.harness.Unchecked;
-import dev.semel.http.Limits;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -21,18 +20,13 @@ import java.util.Base64;
 import java.util.Comparator;
 import java.util.List;
 import java.util.stream.Collectors;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.BeforeAll;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** What a real API server does to pods once Helm has installed the chart. */
-@Tag("tooling")
-class InjectionIT {
+class InjectionIT extends InjectionScenario {
     private static final Path WORKLOADS = RESOURCES.resolve("workloads");
-    private static final String RESTRICTED = "pod-security.kubernetes.io/enforce=restricted";
     private static final String JOB = """
             apiVersion: batch/v1
             kind: Job
@@ -50,30 +44,6 @@ class InjectionIT {
                       image: agent
                       securityContext: {allowPrivilegeEscalation: false, capabilities: {drop: [ALL]}}
             """;
-    private static ApiServer server;
-
-    @BeforeAll
-    static void install() {
-        server = ApiServer.forInjection();
-        server.createNamespace("semel", "semel.dev/inject=true", RESTRICTED);
-        server.createNamespace("agents", "semel.dev/inject=true", RESTRICTED);
-        server.createNamespace("open", "semel.dev/inject=enabled");
-        server.createNamespace("unlisted", "semel.dev/inject=true");
-        server.createNamespace("off", "semel.dev/inject=false");
-        server.createNamespace("fenced", "example.com/fenced=true");
-        server.helm("install", "semel", DEPLOY, "-n", "semel", "--set", "agentNamespaces={agents,open,off}")
-                .run()
-                .succeeded();
-        Patience.until(
-                "the policies are in force",
-                () -> server.admit("open", pod("", "", "")).out().contains("--role=sidecar")
-                        && server.admit("unlisted", pod("", "", "")).status() != 0);
-    }
-
-    @AfterAll
-    static void stop() {
-        server.close();
-    }
 
     @Test
     void aBarePodGetsSemelAndItsEventAsText() {
@@ -212,55 +182,6 @@ class InjectionIT {
         }
     }
 
-    @ParameterizedTest
-    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
-            `` | hostNetwork: true | `` | a pod with hostNetwork
-            `` | os: {name: windows} | `` | a Windows pod
-            `` | nodeSelector: {kubernetes.io/os: windows} | `` | a Windows pod
-            `` | initContainers: [{name: semel, image: own}] | `` | The name semel is taken
-            `` | securityContext: {runAsUser: 7411} | `` | Only Semel may run as user 7411
-            `` | `` | volumeMounts: [{name: semel-secrets, mountPath: /s}] | mount semel-secrets
-            `` | `` | envFrom: [{secretRef: {name: semel}}] | Only Semel may use the Secrets
-            `` | `` | env: [{name: A, valueFrom: {secretKeyRef: {name: semel-variables, key: a}}}] | Only Semel may use
-            `` | volumes: [{name: v, secret: {secretName: semel}}] | volumeMounts: [{name: v, mountPath: /s}] | Only Semel may use
-            `` | volumes: [{name: v, projected: {sources: [{secret: {name: semel}}]}}] | volumeMounts: [{name: v, mountPath: /s}] | Only Semel may use
-            annotations: {semel.dev/skip-containers: agent} | `` | volumeMounts: [{name: semel-private, mountPath: /s}] | Only Semel may use
-            annotations: {semel.dev/skip-containers: agent} | `` | securityContext: {runAsUser: 7411} | user 7411
-            `` | shareProcessNamespace: true | `` | Set runAsNonRoot
-            labels: {semel.dev/event-per-job: 'true'} | `` | `` | Make them annotations
-            `` | `` | env: [{name: no_proxy, value: 'a, *'}] | leads every request round Semel
-            `` | `` | env: [{name: NODE_OPTIONS, valueFrom: {configMapKeyRef: {name: a, key: b}}}] | instead of a valueFrom
-            annotations: {semel.dev/event-per-jobs: 'true'} | `` | `` | begins with semel.dev/ is wrong
-            annotations: {semel.dev/python-hook: 'yes'} | `` | `` | begins with semel.dev/ is wrong
-            annotations: {semel.dev/event: ' '} | `` | `` | begins with semel.dev/ is wrong
-            annotations: {semel.dev/event: 'ticket-{{ id }}'} | `` | `` | stands for a missing value
-            annotations: {semel.dev/event: ticket-None} | `` | `` | stands for a missing value
-            annotations: {semel.dev/event: "a\\tb"} | `` | `` | a control character
-            annotations: {semel.dev/event: a, semel.dev/event-per-job: 'true'} | `` | `` | only one of
-            """)
-    void aPodThatCannotBeProtectedIsRefused(String metadata, String spec, String container, String message) {
-        Command.Result result = server.admit("open", pod(metadata, spec, container));
-
-        assertThat(result.status()).isNotZero();
-        assertThat(result.err()).contains(message);
-    }
-
-    @Test
-    void anEventMayBeAsLongAsSemelAllows() {
-        String event = "annotations: {semel.dev/event: %s}";
-        admit(pod(event.formatted("e".repeat(Limits.DEFAULTS.keyCharacters())), "", ""));
-
-        assertThat(server.admit("open", pod(event.formatted("e".repeat(Limits.DEFAULTS.keyCharacters() + 1)), "", ""))
-                        .err())
-                .contains("over 255 characters");
-    }
-
-    @Test
-    void aPodMayHaveSecretsOfItsOwnAndShareItsProcessesWithoutRoot() {
-        admit(pod("", "shareProcessNamespace: true", "securityContext: {runAsNonRoot: true}"));
-        admit(pod("", "volumes: [{name: v, secret: {secretName: own}}]", "volumeMounts: [{name: v, mountPath: /s}]"));
-    }
-
     @Test
     void aLabelDoesNotStopTheClustersOwnPods() {
         server.kubectl("label", "namespace", "kube-system", "semel.dev/inject=true")
@@ -377,29 +298,7 @@ class InjectionIT {
         return specs;
     }
 
-    private static JsonNode admit(String pod) {
-        return Manifests.parse(server.admit("open", pod).succeeded().out())
-                .objects()
-                .get(0);
-    }
-
     private static JsonNode variable(JsonNode pod, String container, String name) {
         return named(named(containers(pod), container).get("env"), name);
-    }
-
-    private static String pod(String metadata, String spec, String container) {
-        return """
-                apiVersion: v1
-                kind: Pod
-                metadata:
-                  name: bare
-                  %s
-                spec:
-                  %s
-                  containers:
-                    - name: agent
-                      image: agent
-                      %s
-                """.formatted(metadata, spec, container);
     }
 }
