@@ -148,7 +148,8 @@ function offer(action, route, { done, skipped, consequence }) {
 function warning(action, consequence, items) {
   if (action === "not_applied") {
     const resent = items.filter((item) => item.resent).length;
-    const delivery = resent > 0 ? ` Semel sends ${resent} of them again by itself, right away unless sends are paused.` : "";
+    const delivery =
+      resent > 0 ? ` Semel sends ${resent} of them again by itself, right away unless sends are paused.` : "";
     return risk(consequence + delivery, "I have checked that none of them took effect.");
   }
   return action === "completed" && items.some((item) => !item.result_id)
