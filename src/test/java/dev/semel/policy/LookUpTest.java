@@ -198,6 +198,16 @@ class LookUpTest {
     }
 
     @Test
+    void aConditionOnAMaskedValueDoesNotKeepTheLookUpFromRunning() {
+        Policy policy = orders(BY_EMAIL, "redact: .body.iban", "when: .body.iban == \"DE1\"");
+        Operation operation =
+                operation(Sample.order("{\"email\":\"a\",\"iban\":\"DE1\"}").write(policy));
+
+        assertThat(findingFromTheRecord(policy, operation))
+                .startsWith("None[provesAbsenceAfter=" + RecordSettings.FOREVER);
+    }
+
+    @Test
     void aWriteThatHadNoRouteIsLookedUpByItsFirst() {
         Operation operation = operation(ORDER.write(Sample.policy("unmatched: protect")));
 

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.semel.operation.Operation;
 import dev.semel.policy.expression.Expression;
 import dev.semel.request.InvalidRequest;
+import dev.semel.request.secrets.Secrets;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
@@ -38,6 +39,10 @@ final class RecordedRouting {
                     return Optional.of(route);
                 }
             } catch (InvalidRequest failsOnTheRecord) {
+                return Optional.empty();
+            }
+            if (kept.toString().contains(Secrets.MASK)) {
+                // The condition may have held for the value itself.
                 return Optional.empty();
             }
         }
