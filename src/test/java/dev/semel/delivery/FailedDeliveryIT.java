@@ -39,6 +39,17 @@ class FailedDeliveryIT extends DeliveryScenario {
     }
 
     @Test
+    void aDeliveryThatIsRedirectedNeedsAPerson() {
+        target.script(Fault.refuse(429), Fault.answer(Reply.of(302).plus("Location", "/login")));
+
+        String id = send(write("/orders")).operation();
+
+        await(id, "/state", "unknown");
+        assertThat(semel.api("/api/operations?view=waiting").text()).contains(id);
+        assertThat(target.writes()).hasSize(2);
+    }
+
+    @Test
     void aProgramWithTheUsualEventsHearsOfARefusalAndOfAFalsePrecondition() {
         target.on("GET /order", request -> Reply.json(200, "{\"refunded\":true}"));
         target.script(request -> request.text().contains("wrong"), Fault.refuse(422));

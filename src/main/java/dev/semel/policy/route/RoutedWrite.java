@@ -9,10 +9,12 @@ import dev.semel.operation.Operation;
 import dev.semel.operation.Outcome;
 import dev.semel.operation.Proposal;
 import dev.semel.operation.parts.AttemptHistory;
+import dev.semel.operation.parts.Evidence;
 import dev.semel.operation.parts.OperationId;
 import dev.semel.operation.parts.RequestHashes;
 import dev.semel.operation.parts.Revision;
 import dev.semel.operation.parts.Subject;
+import dev.semel.operation.parts.UnknownCause;
 import dev.semel.policy.expression.Expression;
 import dev.semel.policy.protocol.ErrorDialect;
 import dev.semel.policy.protocol.EventStream;
@@ -260,7 +262,14 @@ public record RoutedWrite(
     @Override
     public Outcome judge(Response answer, boolean whole, Operation reserved, long now) {
         Outcome outcome = responses.judge(answer, whole, reserved, now);
-        return outcome instanceof Outcome.Refused && reserved.isBeingDelivered() && mayBlameCredential(answer.status())
+        if (!reserved.isBeingDelivered()) {
+            return outcome;
+        }
+        if (outcome instanceof Outcome.Applied applied && applied.evidence() == Evidence.REDIRECT) {
+            // No agent is there to follow it, and to find that it leads to a login page.
+            return new Outcome.Lost(UnknownCause.INCONCLUSIVE_ANSWER, outcome.detail());
+        }
+        return outcome instanceof Outcome.Refused && mayBlameCredential(answer.status())
                 ? new Outcome.Refused(outcome.detail(), true)
                 : outcome;
     }
