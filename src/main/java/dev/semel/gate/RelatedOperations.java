@@ -54,11 +54,10 @@ record RelatedOperations(
     /** Why the request that was saved on {@code waiting} must not go out with nobody to ask, if it must not. */
     @Nullable
     Obstacle obstacleTo(Proposal request, Operation waiting) {
-        if (mayHaveEffect()) {
-            return Obstacle.ROUTE_CHANGED;
+        if (all.stream().anyMatch(other -> EventRule.forestalls(other, waiting, request))) {
+            return Obstacle.SIMILAR_WRITE;
         }
-        boolean redone = all.stream().anyMatch(other -> EventRule.forestalls(other, waiting, request));
-        return redone ? Obstacle.SIMILAR_WRITE : null;
+        return mayHaveEffect() ? Obstacle.ROUTE_CHANGED : null;
     }
 
     private static Overwrite overwriteBy(Proposal request) {

@@ -9,7 +9,6 @@ import dev.semel.operation.Arrival;
 import dev.semel.operation.DeliveryTransitions;
 import dev.semel.operation.NoKeyRule;
 import dev.semel.operation.Operation;
-import dev.semel.operation.OperatorTransitions;
 import dev.semel.operation.Overwrite;
 import dev.semel.operation.PossibleRetries;
 import dev.semel.operation.Proposal;
@@ -126,7 +125,9 @@ final class Reservation {
                     });
         }
         Write.Superseded older = write.supersedes();
-        Future<Void> caughtUp = older == null ? catchUp() : withdraw(older).compose(withdrawn -> catchUp());
+        Future<Void> caughtUp = older == null
+                ? catchUp()
+                : new Withdrawal(ledger, proposal, older).run().compose(withdrawn -> catchUp());
         return caughtUp.compose(nothing -> lookAround());
     }
 
@@ -264,17 +265,6 @@ final class Reservation {
             span.repeats(found);
             services.telemetry().retried(proposal.subject().route());
         }
-    }
-
-    /** The older intent is withdrawn first, so that the two can never both be on their way. */
-    private Future<?> withdraw(Write.Superseded older) {
-        return ledger.reserve(OperatorTransitions.supersedeUnseen(older.slot(), older.intent(), proposal, ledger.now()))
-                .compose(written -> {
-                    Operation occupant = written.occupant();
-                    return occupant == null
-                            ? Future.succeededFuture(written)
-                            : ledger.update(occupant, each -> OperatorTransitions.supersede(each, ledger.now()));
-                });
     }
 
     private Future<Result> enterEmptySlot() {

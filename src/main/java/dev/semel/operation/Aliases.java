@@ -60,10 +60,7 @@ public final class Aliases {
         if (earlier.answersTo(request.slot())) {
             return true;
         }
-        // An event sets a random key aside, but a client that does repeat one keeps that key's promise.
-        boolean byEvent =
-                request.subject().isNamedByEvent() || earlier.subject().isNamedByEvent();
-        if (byEvent && earlier.state().mayHaveEffect() && request.hasKeyHeaderOf(earlier)) {
+        if (earlier.state().mayHaveEffect() && sharesKeyAcrossEvent(request, earlier)) {
             return true;
         }
         RequestHashes theirs = earlier.revision().hashes();
@@ -81,6 +78,12 @@ public final class Aliases {
                     && earlier.aliases().stream().noneMatch(Alias::keyed);
         }
         return request.formerSlots().stream().anyMatch(earlier::answersTo) && !(request.keyed() && earlier.keyed());
+    }
+
+    /** An event sets a random key aside, but a client that does repeat one keeps that key's promise. */
+    static boolean sharesKeyAcrossEvent(Proposal request, Operation other) {
+        return (request.subject().isNamedByEvent() || other.subject().isNamedByEvent())
+                && request.hasKeyHeaderOf(other);
     }
 
     /** On another path, other rules are no sign of an edit: two routes may keep one key apart on purpose. */

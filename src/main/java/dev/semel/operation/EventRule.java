@@ -157,10 +157,14 @@ public final class EventRule {
     }
 
     /**
-     * Whether another run's operation may do what the request that is saved on {@code waiting} asks for. A pause or an
-     * outage makes several fall due at once, when none could see the other in flight, so then the oldest goes.
+     * Whether another operation may do what the request that is saved on {@code waiting} asks for. A pause or an outage
+     * makes several fall due at once, when none could see the other in flight, so then the oldest run's goes.
      */
     public static boolean forestalls(Operation other, Operation waiting, Proposal request) {
+        if (Aliases.sharesKeyAcrossEvent(request, other)) {
+            // Under one key, a later request takes the place of an earlier one.
+            return other.state().mayHaveEffect() || OLDEST_FIRST.compare(waiting, other) < 0;
+        }
         String outline = request.revision().hashes().outline();
         if (outline.isEmpty()
                 || !outline.equals(other.revision().hashes().outline())

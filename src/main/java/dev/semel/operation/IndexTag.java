@@ -97,7 +97,8 @@ public record IndexTag(String name, long until) {
         return "!" + toggle(toggle);
     }
 
-    private static String alias(String slot) {
+    /** The name of the operations that this slot names too, by an alias or a key header. */
+    public static String alias(String slot) {
         return "a" + slot;
     }
 

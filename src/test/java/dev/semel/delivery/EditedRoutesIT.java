@@ -42,6 +42,19 @@ class EditedRoutesIT extends DeliveryScenario {
     }
 
     @Test
+    void aSavedRequestIsSupersededByItsNewKey() throws IOException {
+        String route = "{name: order, match: POST localhost/orders, approval: required, deliver: true, key: .body.%s}";
+        start(route.formatted("cart"));
+        String saved =
+                send(write("/orders").json("{\"cart\":\"a\",\"number\":\"1\"}")).operation();
+        start(route.formatted("number"));
+
+        send(write("/orders").json("{\"cart\":\"b\",\"number\":\"2\"}").with("Semel-Supersedes", "1"));
+
+        assertThat(semel.operation(saved).path("state").asText()).isEqualTo("cancelled");
+    }
+
+    @Test
     void aWriteThatMovesToAnotherRouteNeedsTheApprovalOfThatRoute() throws IOException {
         String route = "{name: %s, match: POST localhost/refunds, approval: required, deliver: true}";
         start(route.formatted("small"));

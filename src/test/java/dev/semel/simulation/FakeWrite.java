@@ -21,6 +21,7 @@ import dev.semel.policy.route.Precondition;
 import dev.semel.policy.route.Write;
 import dev.semel.request.Credentials;
 import dev.semel.runtime.Slice;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
@@ -183,7 +184,9 @@ record FakeWrite(World world, Exchange exchange, Proposal proposal) implements W
     @Override
     public Superseded supersedes() {
         Intent older = exchange.intent.supersedes();
-        return older == null ? null : new Superseded(exchange.sidecar.edition().slotOfKey(older.number()), "key");
+        return older == null
+                ? null
+                : new Superseded(exchange.sidecar.edition().slotOfKey(older.number()), "key", List.of());
     }
 
     @Override

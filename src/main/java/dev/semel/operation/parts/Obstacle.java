@@ -12,7 +12,8 @@ public enum Obstacle {
     TOO_OLD("the saved request passed its route's max-age"),
     TRIES_USED("it was tried as often as its route allows"),
     ROUTE_CHANGED("the routes have changed, and the saved request no longer belongs to this operation alone"),
-    SIMILAR_WRITE("another run of its event has sent a similar write, or is about to, which may be the same action"),
+    SIMILAR_WRITE(
+            "another request has its key, or another run of its event has a similar write, which may be the same action"),
     LEDGER_LOST("the ledger has lost records, which may have cancelled or completed it"),
     NO_ROUTE("no running Semel has a route that delivers this request as this operation"),
     NO_KEY("no running Semel has both its route and the ledger key that it was saved under"),

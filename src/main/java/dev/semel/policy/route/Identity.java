@@ -14,6 +14,7 @@ import dev.semel.request.Json;
 import dev.semel.request.PercentEncoding;
 import java.util.List;
 import java.util.function.BooleanSupplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Which requests are the same operation. How a slot is made is a stored format. */
@@ -209,8 +210,12 @@ public final class Identity {
             return "";
         }
         List<String> others = values(view.headers().where(Field::isKey));
-        String call = view.call().method() + " " + view.request().path();
-        return others.isEmpty() ? "" : slot(new Key(Basis.OTHER_KEY, call, others), inAccount);
+        return others.isEmpty() ? "" : slot(vendorsKey(others), inAccount);
+    }
+
+    private Key vendorsKey(List<String> values) {
+        return new Key(
+                Basis.OTHER_KEY, view.call().method() + " " + view.request().path(), values);
     }
 
     /** The slot that this fingerprint alone names. */
@@ -229,12 +234,22 @@ public final class Identity {
             return null;
         }
         List<String> values = List.of(older.split("/", Math.max(1, key.parts.size())));
-        if (values.equals(key.parts)) {
+        List<String> headerSlots = isByEvent() ? headerSlots(older) : List.of();
+        if (values.equals(key.parts) || headerSlots.contains(heldHeaderSlot())) {
             throw new InvalidRequest(
                     Reason.KEY_INVALID, SUPERSEDES + " names this request's own intent. It must name an older one.");
         }
         return new Write.Superseded(
-                slot(new Key(isKeyed() && !isByEvent() ? key.basis : Basis.INTENT, key.action, values), true), older);
+                slot(new Key(isKeyed() && !isByEvent() ? key.basis : Basis.INTENT, key.action, values), true),
+                older,
+                headerSlots);
+    }
+
+    private List<String> headerSlots(String value) {
+        return Stream.of(new Key(Basis.IDEMPOTENCY_KEY, "", List.of(value)), vendorsKey(List.of(value)))
+                .flatMap(header -> Stream.of(slot(header, false), slot(header, true)))
+                .distinct()
+                .toList();
     }
 
     /** The key as the record shows it. One that is made from a secret shows as a hash. */

@@ -106,7 +106,8 @@ public interface Write {
      */
     record Distinctions(List<String> arguments, List<String> context, List<String> leftOut) {}
 
-    record Superseded(String slot, String intent) {}
+    /** {@code headerSlots} are those that the intent gives as a key header, if an event may have set that aside. */
+    record Superseded(String slot, String intent, List<String> headerSlots) {}
 
     /** Semel's own tries while the caller waits: at most {@code attempts} in all, the first pause in milliseconds. */
     record Retry(int attempts, long backoff) {}
