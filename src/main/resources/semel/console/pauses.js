@@ -55,9 +55,10 @@ async function askToResume(route) {
     (pause) => pause.route !== route && (route === null || pause.route === null),
   );
   const released = waiting && { ...waiting, items: waiting.items.filter((item) => !cover(staying, item.action)) };
+  const releasesAny = route === null || staying.length === 0;
   const content = [
     staying.map((pause) => el("p", {}, el("b", {}, "Sends stay paused on ", scope(pause.route), "."))),
-    !(route !== null && staying.length > 0) && [el("p", {}, consequence), released && backlog(released, filter)],
+    releasesAny && [el("p", {}, consequence), released && backlog(released, filter)],
   ];
   ask("resume", ["Resume sends on ", scope(route)], content, () => route);
 }
