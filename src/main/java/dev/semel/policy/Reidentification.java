@@ -16,6 +16,7 @@ import dev.semel.policy.route.Fingerprints;
 import dev.semel.policy.route.Format1Identity;
 import dev.semel.policy.route.Identity;
 import dev.semel.policy.route.IdentityRules;
+import dev.semel.policy.route.RecordedRequest;
 import dev.semel.policy.route.RequestView;
 import dev.semel.policy.route.Route;
 import dev.semel.policy.route.Route.Action;
@@ -28,14 +29,10 @@ import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Names a stored operation again under today's routes, from what its record keeps of the request. */
 public final class Reidentification {
-    /** A record keeps no headers. */
-    private static final Pattern HEADERS = Pattern.compile("\\b(?:headers|claims)\\b");
-
     private static final List<String> ENCODINGS =
             List.of("application/json", "application/x-www-form-urlencoded", "text/plain");
 
@@ -160,7 +157,7 @@ public final class Reidentification {
         return candidates(operation).stream()
                 .anyMatch(route -> needHeaders(route.conditions)
                         || needHeaders(route.key)
-                        || (route.account != null && route.account.mentions(HEADERS)));
+                        || (route.account != null && route.account.mentions(RecordedRequest.HEADERS)));
     }
 
     /** The operation's request with its secrets masked and no header but its key, if the record has it whole. */
@@ -191,12 +188,12 @@ public final class Reidentification {
     }
 
     private static boolean needHeaders(List<Expression> expressions) {
-        return expressions.stream().anyMatch(expression -> expression.mentions(HEADERS));
+        return expressions.stream().anyMatch(expression -> expression.mentions(RecordedRequest.HEADERS));
     }
 
     private @Nullable Name name(Operation operation, RequestView view) {
         Route route = view.route();
-        boolean recordedAccount = route.account != null && route.account.mentions(HEADERS);
+        boolean recordedAccount = route.account != null && route.account.mentions(RecordedRequest.HEADERS);
         String account = recordedAccount ? recordedAccount(operation) : Identity.account(view);
         if (recordedAccount && (account == null || account.startsWith(Identity.HIDDEN))) {
             return null;

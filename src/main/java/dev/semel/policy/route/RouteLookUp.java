@@ -79,7 +79,7 @@ public record RouteLookUp(Route route, LookUpSettings settings, List<Route> poss
     }
 
     private Optional<Route> routeOf(Operation operation) {
-        return RecordedRouting.routeOf(operation, possibleRoutes, kept(operation));
+        return new RecordedRequest(operation, limits).routeAmong(possibleRoutes);
     }
 
     private boolean isLookUpOf(Route other) {
@@ -136,22 +136,11 @@ public record RouteLookUp(Route route, LookUpSettings settings, List<Route> poss
         if (original instanceof RoutedWrite write) {
             return write.freshView().get().document();
         }
-        ObjectNode kept = kept(operation);
-        if (settings.reads("headers|claims")
-                || ((kept.isEmpty() || kept.has("truncated")) && settings.reads("body|query"))) {
+        RecordedRequest recorded = new RecordedRequest(operation, limits);
+        if (!recorded.isEnoughFor(settings)) {
             throw InvalidRequest.bad(NEEDS_REPEAT);
         }
-        return kept.set(
-                "captures",
-                RequestView.captures(
-                        route.matchFor(operation), operation.revision().path()));
-    }
-
-    private ObjectNode kept(Operation operation) {
-        byte[] parameters = operation.revision().parameters();
-        return parameters != null && Json.parse(parameters, limits.jsonDepth() + 1) instanceof ObjectNode kept
-                ? kept
-                : JsonNodeFactory.instance.objectNode();
+        return recorded.documentFor(route);
     }
 
     @Override
